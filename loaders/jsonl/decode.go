@@ -1,0 +1,86 @@
+// Package jsonl streams files of JSON lines: it opens and splits them, and decodes their values.
+//
+// Decoded strings point into the input, so whoever keeps one must copy it.
+package jsonl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/bytedance/sonic"
+	"github.com/bytedance/sonic/unquote"
+	"github.com/goccy/go-json"
+)
+
+// Decode reads one JSON value into target.
+func Decode(data []byte, target any) error {
+	return json.UnmarshalWithOption(data, target, json.DecodeNoCopyString())
+}
+
+// DecodeString is Decode for a string.
+func DecodeString(data string, target any) error {
+	return Decode(unsafe.Slice(unsafe.StringData(data), len(data)), target)
+}
+
+// Sonic passes over long strings several times faster, but is slower on short lines
+// and takes milliseconds to compile each type. Only long lines of large inputs repay that.
+const bulkyLine = 900
+
+var bulkDecoder = sync.OnceValue(func() sonic.API { return sonic.Config{ValidateString: true}.Froze() })
+
+// Decode reads the line into target.
+func (l *Line) Decode(target any) error {
+	if l.bulk && len(l.Text) >= bulkyLine && bulkDecoder().UnmarshalFromString(l.String(), target) == nil {
+		return nil
+	}
+	return Decode(l.Text, target)
+}
+
+// Unquote decodes the inside of a JSON string.
+func Unquote(escaped string) string {
+	if strings.IndexByte(escaped, '\\') < 0 {
+		return escaped
+	}
+	text, _ := unquote.String(escaped) // a bad escape leaves no text
+	return text
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// UnquotedLen is the length of what Unquote returns, without keeping it.
+func UnquotedLen(escaped string) int {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	if cap(*buffer) < len(escaped) {
+		*buffer = make([]byte, 0, len(escaped))
+	}
+	if escaped == "" || unquote.IntoBytes(escaped, buffer) != 0 {
+		return 0
+	}
+	return len(*buffer)
+}
+
+// Explain says why a value could not be decoded, without quoting it.
+func Explain(err error) string {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("a field holds a value of the wrong type or size (byte %d)", mismatch.Offset)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if strings.Contains(syntax.Error(), "depth") {
+			return "it nests deeper than the limit of 10,000 levels"
+		}
+		return fmt.Sprintf("it is not valid JSON (byte %d)", syntax.Offset)
+	}
+	if cause, ok := errors.AsType[Damage](err); ok {
+		return string(cause)
+	}
+	return "it is not valid JSON"
+}
+
+// Damage is a reason why a line is unusable. It holds no recorded text.
+type Damage string
+
+func (d Damage) Error() string { return string(d) }

@@ -1,0 +1,95 @@
+package trace
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unique"
+)
+
+const (
+	longestName    = 120
+	longestExcerpt = 160
+)
+
+// Name returns a copy of a recorded id or name that is fit to keep and publish:
+// bounded, with no absolute path and no credential.
+func Name(recorded string) string {
+	if isAbsolute(recorded) {
+		recorded = BaseName(recorded)
+	}
+	return unique.Make(clip(Mask(recorded), longestName)).Value()
+}
+
+// Excerpt returns a short copy of recorded text on one line, with credentials masked. It is for local reports only.
+func Excerpt(recorded string) string {
+	// Mask before the last cut, so that no credential is cut into a shape that escapes it.
+	masked := Mask(clip(recorded, 64*longestExcerpt))
+	return strings.Clone(clip(strings.Join(strings.Fields(masked), " "), longestExcerpt))
+}
+
+// ShowPath returns a path that the user gave, in a form fit for a message.
+func ShowPath(path string) string {
+	if filepath.IsAbs(path) {
+		return "…/" + filepath.Base(path)
+	}
+	return filepath.ToSlash(path)
+}
+
+// BaseName returns the last element of a path of any system.
+func BaseName(path string) string {
+	path = strings.TrimRight(path, `/\`)
+	return path[strings.LastIndexAny(path, `/\`)+1:]
+}
+
+func isAbsolute(path string) bool {
+	return len(path) > 2 && (path[0] == '/' || path[0] == '\\' || path[:2] == "~/" || path[1:3] == `:\` || path[1:3] == ":/") ||
+		strings.HasPrefix(path, "file:/")
+}
+
+func clip(text string, runes int) string {
+	for i := range text {
+		if runes--; runes < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// In each pattern, the first group is the part that stays.
+var credentialPatterns = sync.OnceValue(func() []*regexp.Regexp {
+	const value = `(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
+	const word = `(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|passw(?:or)?d|passphrase|token|credential|mnemonic|seed[_ -]?phrase)`
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)`),
+		regexp.MustCompile(`()\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|` +
+			`xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_\w{30,}|npm_\w{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|0x[0-9a-fA-F]{64})`),
+		regexp.MustCompile(`(?i)(\bbearer\s+|\bauthorization:\s*(?:basic|token)\s+)[\w.~+/=-]{8,}`),
+		regexp.MustCompile(`(?i)(` + word + `(?:_[\w-]+)?\\?["']?\s*[=:]\s*|--[\w-]*` + word + `\s+)` + value),
+		regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`),
+		regexp.MustCompile(`((?:\s-u|\s--user)\s+[^\s:]+:)\S+`),
+	}
+})
+
+// Mask hides whatever looks like a credential.
+func Mask(text string) string {
+	if plainlyHarmless(text) {
+		return text
+	}
+	for _, pattern := range credentialPatterns() {
+		text = pattern.ReplaceAllString(text, "${1}[masked]")
+	}
+	return text
+}
+
+// plainlyHarmless spares ids and short names the patterns, which cost more than reading them does.
+func plainlyHarmless(text string) bool {
+	const shortestKey = 15
+	if _, isID := UUIDTime(text); isID {
+		return true
+	}
+	separated := strings.ContainsFunc(text, func(r rune) bool { return r == '=' || r == ':' || unicode.IsSpace(r) })
+	return !separated && (len(text) < shortestKey || strings.HasPrefix(text, "gpt-") && len(text) < 2*shortestKey)
+}

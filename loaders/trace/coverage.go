@@ -1,0 +1,137 @@
+package trace
+
+// Label says how well a value is known. A larger label is weaker, so max gives the weakest.
+type Label uint8
+
+// The labels, strongest first.
+const (
+	Observed Label = iota
+	Inferred
+	Estimated
+	Unobservable
+)
+
+// LabelNames holds the name of each label, strongest first.
+var LabelNames = []string{"observed", "inferred", "estimated", "unobservable"}
+
+func (l Label) String() string { return LabelNames[l] }
+
+// ParseLabel returns the label with the given name.
+func ParseLabel(name string) (Label, bool) { return lookup[Label](LabelNames, name) }
+
+// MarshalText writes the label's name.
+func (l Label) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// Format is a kind of recording. Where several describe one thread, the earliest in this list leads.
+type Format uint8
+
+// The kinds of recording.
+const (
+	PaginatedRollout Format = iota
+	LegacyRollout
+	EventStream
+	AppServerStream
+	ExecLog
+	BareRollout
+	HookLog
+)
+
+// FormatNames holds the name of each format.
+var FormatNames = []string{
+	"paginated rollout", "legacy rollout", "event stream", "app-server stream", "exec log", "bare rollout", "hook log",
+}
+
+func (f Format) String() string { return FormatNames[f] }
+
+// ParseFormat returns the format with the given name.
+func ParseFormat(name string) (Format, bool) { return lookup[Format](FormatNames, name) }
+
+// Facet is one aspect of a run that a format may or may not record.
+type Facet uint8
+
+// The facets.
+const (
+	Turns Facet = iota
+	TurnEnds
+	Tokens
+	Requests
+	Clock
+	Config
+	RateLimits
+	Messages
+	Instructions
+	Calls
+	ShellOutcomes
+	ShellTimes
+	PatchOutcomes
+	PatchLines
+	MCPOutcomes
+	MCPTimes
+	Compactions
+	Rollbacks
+	Agents
+	Probes
+	facetCount
+)
+
+// Coverage is the strongest label that a recording allows for each facet.
+type Coverage [facetCount]Label
+
+// With returns the coverage with the given facets set to a label.
+func (c Coverage) With(label Label, facets ...Facet) Coverage {
+	for _, facet := range facets {
+		c[facet] = label
+	}
+	return c
+}
+
+// Best returns the coverage of the most telling recordings of a format.
+func (f Format) Best() Coverage {
+	var full Coverage
+	switch f {
+	case PaginatedRollout, LegacyRollout:
+		return full.With(Unobservable, Probes)
+	case EventStream:
+		return full
+	case AppServerStream:
+		return full.With(Unobservable, Instructions, Probes)
+	case ExecLog:
+		return full.With(Unobservable, Requests, Clock, Config, RateLimits, Instructions, ShellTimes, PatchLines,
+			MCPTimes, Compactions, Rollbacks, Probes)
+	case BareRollout:
+		return full.With(Inferred, Turns, TurnEnds, ShellOutcomes, ShellTimes, PatchOutcomes, MCPOutcomes).
+			With(Unobservable, Tokens, Requests, Clock, Config, RateLimits, MCPTimes, Compactions, Rollbacks, Probes)
+	default:
+		return full.With(Inferred, TurnEnds, ShellTimes, MCPTimes, Clock).
+			With(Unobservable, Tokens, Requests, RateLimits, Instructions, Compactions, Rollbacks, Probes)
+	}
+}
+
+// Measure is a number that a recording may not hold. The zero Measure is unknown.
+type Measure struct {
+	Value float64
+	Label Label
+	Known bool
+}
+
+// Measured returns a known Measure.
+func Measured(value float64, label Label) Measure { return Measure{value, label, true} }
+
+// Better returns whichever of the two is better known, and m if they are equal in that.
+func (m Measure) Better(other Measure) Measure {
+	if other.Known && (!m.Known || other.Label < m.Label) {
+		return other
+	}
+	return m
+}
+
+func lookup[T ~uint8](names []string, name string) (T, bool) {
+	var value T
+	for _, known := range names {
+		if known == name {
+			return value, true
+		}
+		value++
+	}
+	return 0, false
+}
