@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -77,7 +78,7 @@ func ReadText(source io.Reader, limit int64) ([]byte, error) {
 }
 
 // ErrTooLarge is returned by ReadAll for a file over its limit.
-var ErrTooLarge = errors.New("the file is larger than the limit")
+var ErrTooLarge = errors.New("it is larger than the limit")
 
 // ReadAll returns the whole text, in a buffer of its own.
 func (s *Stream) ReadAll(limit int64) ([]byte, error) {
@@ -154,3 +155,17 @@ func (s *Stream) read(buffer []byte) (filled int) {
 type failed struct{ err error }
 
 func (f failed) Read([]byte) (int, error) { return 0, f.err }
+
+// ExplainRead says why a stream ended early.
+func ExplainRead(err error) string {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return "its compressed data is cut short"
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return "its zstd window is larger than the limit of 128 MiB"
+	case errors.Is(err, bufio.ErrTooLong):
+		return "a line is longer than the limit of 256 MiB"
+	default:
+		return err.Error()
+	}
+}
