@@ -28,9 +28,10 @@ type File struct {
 	Relative string
 	// Name is what output calls the file: Relative, after the root's name if there are several roots.
 	Name string
+	// Given is the index of the path that the file was found under.
+	Given int
+	// Size is the number of bytes that the file had when it was read.
 	Size int64
-	// Modified is in Unix milliseconds.
-	Modified int64
 
 	// stream is set for what can be read only once: stdin, or a pipe that the user named.
 	stream *stream
@@ -57,6 +58,9 @@ func (f *File) Open() (io.ReadCloser, error) {
 		return io.NopCloser(f.stream), nil
 	}
 }
+
+// Once reports whether the file is a stream that can be read only once.
+func (f *File) Once() bool { return f.stream != nil }
 
 // Keep makes sure that a file whose head has been read can be opened again.
 func (f *File) Keep(opened *jsonl.Stream) (err error) {

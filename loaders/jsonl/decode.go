@@ -33,7 +33,7 @@ var bulkDecoder = sync.OnceValue(func() sonic.API { return sonic.Config{Validate
 
 // Decode reads the line into target.
 func (l *Line) Decode(target any) error {
-	if l.bulk && len(l.Text) >= bulkyLine && bulkDecoder().UnmarshalFromString(l.String(), target) == nil {
+	if len(l.Text) >= bulkyLine && l.from != nil && l.from.Bulk && bulkDecoder().UnmarshalFromString(l.String(), target) == nil {
 		return nil
 	}
 	return Decode(l.Text, target)
@@ -84,3 +84,9 @@ func Explain(err error) string {
 type Damage string
 
 func (d Damage) Error() string { return string(d) }
+
+// IsSyntax reports whether the error is about text that is not JSON.
+func IsSyntax(err error) bool {
+	_, is := errors.AsType[*json.SyntaxError](err)
+	return is
+}

@@ -38,6 +38,8 @@ var zstdDecoders = sync.Pool{New: func() any {
 type Stream struct {
 	// Bulk says that the input as a whole is large, so that costly set-up pays off.
 	Bulk bool
+	// Thorough turns every shortcut off. It exists so that tests can show that they change nothing.
+	Thorough bool
 	// Workers is how many goroutines may share the decoding of this stream.
 	Workers int
 	// Lines is how many lines Scan has read.

@@ -19,7 +19,18 @@ type Line struct {
 	Err error
 
 	closed bool
-	bulk   bool
+	from   *Stream
+}
+
+// Shortcuts reports whether a loader may judge the line by its first bytes.
+func (l *Line) Shortcuts() bool { return l.from == nil || !l.from.Thorough }
+
+// After returns the part of the line from the last place, after its start, at which the opening occurs.
+func (l *Line) After(opening []byte) (rest Line, found bool) {
+	start := bytes.LastIndex(l.Text, opening)
+	rest = *l
+	rest.Text = l.Text[max(start, 0):]
+	return rest, start > 0 && !l.Skimmed
 }
 
 // String returns the text without copying it.
@@ -75,7 +86,7 @@ func lastLineEnd(text []byte) int {
 // longLine reads the rest of a line that fills the buffer, and holds it only if the handler needs it whole.
 func (s *splitter) longLine(buffer []byte) *Line {
 	const skimmedHead = 4 << 10
-	line := &Line{Text: bytes.Clone(buffer[:skimmedHead]), Skimmed: !s.holds(buffer), bulk: s.Bulk}
+	line := &Line{Text: bytes.Clone(buffer[:skimmedHead]), Skimmed: !s.Thorough && !s.holds(buffer), from: s.Stream}
 	var pieces [][]byte
 	size, piece := 0, buffer
 	for done := false; ; {
@@ -99,18 +110,29 @@ func (s *splitter) longLine(buffer []byte) *Line {
 	if !line.Skimmed {
 		line.Text = slices.Concat(pieces...)
 	}
-	line.Text = bytes.TrimSpace(line.Text)
+	line.Text = trim(line.Text)
 	return line
 }
 
 // cut takes the first line off a block's text.
 func (s *Stream) cut(text []byte, line *Line) (rest []byte) {
 	end := bytes.IndexByte(text, '\n')
-	*line = Line{Last: end < 0, bulk: s.Bulk}
+	*line = Line{Last: end < 0, from: s}
 	if end >= 0 {
 		text, rest = text[:end], text[end+1:]
 	}
-	line.Text = bytes.TrimSpace(text)
+	if line.Text = text; len(text) == 0 || text[0] != '{' || text[len(text)-1] != '}' {
+		line.Text = trim(text)
+	}
 	line.closed = len(line.Text) > 0 && line.Text[len(line.Text)-1] == '}'
 	return rest
+}
+
+// trim also takes off a byte-order mark, which starts a line wherever files were joined with cat.
+func trim(text []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))) }
+
+// LineOf returns text, such as what a wrapper held, as a line.
+func LineOf(text string) Line {
+	trimmed := trim(unsafe.Slice(unsafe.StringData(text), len(text)))
+	return Line{Text: trimmed, closed: bytes.HasSuffix(trimmed, []byte("}"))}
 }

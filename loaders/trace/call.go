@@ -57,8 +57,7 @@ type Call struct {
 	Argv   []string
 	// Arguments is the JSON object given to an MCP or other function tool.
 	Arguments Text
-	// Patch is the text given to apply_patch. Changes is the other way to give a patch.
-	Patch   Text
+	// Changes is what a patch does.
 	Changes []Change
 
 	// Ended marks an event that carries a result.

@@ -31,6 +31,8 @@ const (
 	LegacyRollout
 	EventStream
 	AppServerStream
+	// TimedExecLog is an exec log to whose lines a harness has added the time.
+	TimedExecLog
 	ExecLog
 	BareRollout
 	HookLog
@@ -38,13 +40,17 @@ const (
 
 // FormatNames holds the name of each format.
 var FormatNames = []string{
-	"paginated rollout", "legacy rollout", "event stream", "app-server stream", "exec log", "bare rollout", "hook log",
+	"paginated rollout", "legacy rollout", "event stream", "app-server stream", "timed exec log", "exec log",
+	"bare rollout", "hook log",
 }
 
 func (f Format) String() string { return FormatNames[f] }
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, bool) { return lookup[Format](FormatNames, name) }
+
+// IsExec reports whether the format gives usage only as the total of each process.
+func (f Format) IsExec() bool { return f == ExecLog || f == TimedExecLog }
 
 // Facet is one aspect of a run that a format may or may not record.
 type Facet uint8
@@ -98,6 +104,8 @@ func (f Format) Best() Coverage {
 	case ExecLog:
 		return full.With(Unobservable, Requests, Clock, Config, RateLimits, Instructions, ShellTimes, PatchLines,
 			MCPTimes, Compactions, Rollbacks, Probes)
+	case TimedExecLog:
+		return ExecLog.Best().With(Inferred, Clock, ShellTimes, MCPTimes)
 	case BareRollout:
 		return full.With(Inferred, Turns, TurnEnds, ShellOutcomes, ShellTimes, PatchOutcomes, MCPOutcomes).
 			With(Unobservable, Tokens, Requests, Clock, Config, RateLimits, MCPTimes, Compactions, Rollbacks, Probes)

@@ -14,7 +14,9 @@ type Pos struct {
 func (p Pos) String() string { return p.File + ":" + strconv.Itoa(p.Line) }
 
 // Compare orders places by file, then line.
-func (p Pos) Compare(q Pos) int { return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line)) }
+func (p Pos) Compare(q Pos) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line))
+}
 
 // Finding is something that a reader of the report should know. Message holds no recorded text.
 type Finding struct {
@@ -34,6 +36,7 @@ const (
 	TornTail = "torn_tail"
 	// ForeignLine is a line, such as stderr, that was never part of the recording.
 	ForeignLine  = "foreign_line"
+	PassedOver   = "passed_over"
 	BadTimestamp = "bad_timestamp"
 	UnknownType  = "unknown_type"
 )

@@ -89,3 +89,6 @@ func Join(parts []Part) Text {
 	}
 	return Plain(strings.Join(texts, "\n"))
 }
+
+// Empty is recorded text of no length, as against text that is absent.
+var Empty = Text{`""`, true}

@@ -111,8 +111,6 @@ type TurnStart struct {
 	ID string
 	// Unmarked is set for formats that write no event when a turn completes.
 	Unmarked bool
-	// Review is set when the turn's work is done, and billed, in a review thread.
-	Review bool
 }
 
 // Status is how a turn ended.
@@ -181,19 +179,21 @@ const (
 	// CompactedRemotely is a compaction whose request only a usage record would show.
 	CompactedRemotely
 	RolledBack
-	// Spawned starts a sub-agent; Name identifies the call that did it.
+	// Spawned starts a sub-agent.
 	Spawned
+	// Reviewing shows that the turn's work is done, and billed, in a review thread.
+	Reviewing
 	// Guarded shows that an approval reviewer ran.
 	Guarded
 	// Acted and Answered show model output that is, or is not, a tool call.
 	Acted
 	Answered
-	// Damaged stands for a line that could not be read.
+	// Damaged stands for a line that could not be read. With the Name Throughout, its place is unknown.
 	Damaged
 	// CallsHidden shows that commands may have run without being recorded.
 	CallsHidden
-	// UsageUnknown shows that the thread's own work cannot be told from copied history.
-	UsageUnknown
+	// Unrecorded shows that nothing can be known of the thread's own work; Name says why.
+	Unrecorded
 	// SkillListed names a skill of the catalogue.
 	SkillListed
 	// Probed is a study probe; Name is its subsystem and Label its own classification.
@@ -206,3 +206,9 @@ type Mark struct {
 	Name  string
 	Label Label
 }
+
+// Throughout is the Name of damage that could be anywhere in the thread.
+const Throughout = "throughout"
+
+// UnknownFork is why a fork's own work cannot be known.
+const UnknownFork = "the fork's own work cannot be told from its copied history; add its parent's rollout to the input"

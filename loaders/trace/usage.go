@@ -49,9 +49,13 @@ type Snapshot struct {
 
 // Response is usage that is recorded by itself, with no running total.
 type Response struct {
+	// ID is set for a usage record, which overrules its turn's snapshots. It is Unnamed if the record has no id.
 	ID      string
 	Usage   Usage
 	Omitted Omitted
 	// Process marks the total of a whole exec process, which may include earlier processes.
 	Process bool
 }
+
+// Unnamed is the ID of a usage record that has none.
+const Unnamed = "?"

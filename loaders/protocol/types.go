@@ -1,0 +1,178 @@
+package protocol
+
+import (
+	"strings"
+
+	"codex-assay/loaders/trace"
+)
+
+// Event is a decoded payload.
+type Event interface {
+	// Apply emits what the event says. An error means that its content is impossible.
+	Apply(t *Thread, at trace.At) error
+}
+
+// Type is what a loader needs to know of a kind of payload before decoding it.
+type Type struct {
+	// New is nil for a type that is known and says nothing that we measure.
+	New func() Event
+	// Usage says whether a line matters to accounting. It is nil for types that never do.
+	Usage func(line string) bool
+	// Result marks the result of a call, which matters to accounting while a spawn is awaited.
+	Result bool
+	// Acts and Answers say what the mere presence of such a line shows.
+	Acts, Answers bool
+}
+
+// Wanted reports whether the line has to be decoded, as far as that can be told from the line alone.
+func (k *Type) Wanted(need trace.Need, line string) bool {
+	return k.New != nil && (need == trace.NeedAll || k.Usage != nil && k.Usage(line))
+}
+
+// Holds reports whether a very long line that starts so has to be read whole.
+// No spawn has a long result, and a prompt can start a turn.
+func (k *Type) Holds(need trace.Need, head string) bool {
+	return k.Wanted(need, head) || k == userMessageType || k.Acts && k.Usage != nil
+}
+
+// Awaits reports whether the thread needs a line that is not wanted otherwise.
+func (t *Thread) Awaits(k *Type) bool {
+	return k.Result && len(t.calls.open) > 0 || k == userMessageType && !t.Marked || k == messageType && t.Bare
+}
+
+// Saw notes what a line shows whether or not it is decoded.
+func (t *Thread) Saw(k *Type, at trace.At) {
+	switch {
+	case k.Acts:
+		t.Note(at, trace.Acted)
+	case k.Answers:
+		t.Note(at, trace.Answered)
+	}
+}
+
+// Always is the Usage of a type that accounting always needs.
+func Always(string) bool { return true }
+
+// Of is the New of a type that needs no preset fields.
+func Of[E any, P interface {
+	*E
+	Event
+}]() Event {
+	return P(new(E))
+}
+
+// Types that loaders treat specially.
+var (
+	Ignored        = &Type{}
+	TokenCountType = &Type{New: newTokenCount, Usage: Always}
+	TurnStartType  = &Type{New: Of[TurnStarted], Usage: Always}
+	SettingsType   = &Type{New: Of[settingsApplied], Usage: Always}
+
+	userMessageType = &Type{New: Of[userMessage]}
+	messageType     = &Type{New: Of[message]}
+)
+
+var (
+	turnCompleteType = &Type{New: Of[turnComplete], Usage: Always}
+	collabBeginType  = &Type{New: Of[collabBegin]}
+	collabEndType    = &Type{New: Of[collabEnd], Usage: Always}
+	resultType       = &Type{New: Of[callOutput], Result: true}
+)
+
+var eventTypes = map[string]*Type{
+	"token_count":                 TokenCountType,
+	"task_started":                TurnStartType,
+	"turn_started":                TurnStartType,
+	"task_complete":               turnCompleteType,
+	"turn_complete":               turnCompleteType,
+	"turn_aborted":                {New: Of[turnAborted], Usage: Always},
+	"error":                       {New: Of[turnError], Usage: Always},
+	"thread_settings_applied":     SettingsType,
+	"session_configured":          {New: Of[sessionConfigured], Usage: Always},
+	"user_message":                userMessageType,
+	"agent_message":               {New: Of[agentMessage], Answers: true},
+	"agent_reasoning":             {New: Of[agentReasoning]},
+	"agent_reasoning_raw_content": {New: Of[agentReasoning]},
+	"item_started":                {New: Of[itemStarted]},
+	"item_completed":              {New: Of[itemCompleted], Usage: ItemMatters},
+	"exec_command_begin":          {New: Of[commandBegin], Acts: true},
+	"exec_command_end":            {New: Of[commandEnd]},
+	"patch_apply_begin":           {New: Of[patchBegin], Acts: true},
+	"patch_apply_end":             {New: Of[patchEnd]},
+	"mcp_tool_call_begin":         {New: Of[mcpBegin], Acts: true},
+	"mcp_tool_call_end":           {New: Of[mcpEnd]},
+	"dynamic_tool_call_request":   {New: Of[dynamicCall], Acts: true},
+	"web_search_end":              {New: Of[searchEnd]},
+	"context_compacted":           {New: Of[contextCompacted], Usage: Always},
+	"thread_rolled_back":          {New: Of[rolledBack], Usage: Always},
+	"entered_review_mode":         {New: Of[enteredReview], Usage: Always},
+	"exited_review_mode":          {New: Of[exitedReview], Usage: Always},
+	"raw_response_completed":      {New: Of[rawResponse], Usage: Always},
+	"sub_agent_activity":          {New: Of[subAgentActivity], Usage: Always},
+	"list_skills_response":        {New: Of[skillList]},
+	"study_probe":                 {New: Of[Probe], Usage: Always},
+}
+
+// Events that repeat, announce or decorate what other events say.
+const ignoredEvents = ` agent_reasoning_section_break apply_patch_approval_request background_event conversation_path
+	deprecation_notice dynamic_tool_call_response elicitation_request exec_approval_request get_history_entry_response
+	guardian_assessment guardian_warning hook_completed hook_started image_generation_begin image_generation_end
+	list_custom_prompts_response mcp_list_tools_response mcp_startup_complete mcp_startup_update model_reroute
+	model_verification patch_apply_updated plan_update raw_response_item request_permissions request_user_input
+	shutdown_complete skills_update_available stream_error terminal_interaction thread_goal_updated thread_name_updated
+	turn_diff undo_completed undo_started view_image_tool_call warning web_search_begin `
+
+// EventType returns the type of an event, or nil if it is unknown.
+func EventType(name string) *Type {
+	if known := eventTypes[name]; known != nil {
+		return known
+	}
+	switch collab := strings.HasPrefix(name, "collab_"); {
+	case collab && strings.HasSuffix(name, "_begin"):
+		return collabBeginType
+	case collab && strings.HasSuffix(name, "_end"):
+		return collabEndType
+	case strings.HasSuffix(name, "_delta") || Listed(ignoredEvents, name):
+		return Ignored
+	}
+	return nil
+}
+
+var responseTypes = map[string]*Type{
+	"message":                 messageType,
+	"reasoning":               {New: Of[reasoning], Acts: true},
+	"function_call":           {New: Of[functionCall], Usage: mentionsSpawn, Acts: true},
+	"custom_tool_call":        {New: Of[functionCall], Acts: true},
+	"local_shell_call":        {New: Of[localShellCall], Acts: true},
+	"function_call_output":    resultType,
+	"custom_tool_call_output": resultType,
+	"web_search_call":         {New: Of[searchCall]},
+	"tool_search_call":        {New: Of[searchCall], Acts: true},
+}
+
+const ignoredResponses = ` additional_tools agent_message compaction compaction_summary compaction_trigger context_compaction
+	ghost_snapshot image_generation_call other tool_search_output `
+
+// ResponseType returns the type of a response item, or nil if it is unknown.
+func ResponseType(name string) *Type {
+	if known := responseTypes[name]; known != nil {
+		return known
+	}
+	if Listed(ignoredResponses, name) {
+		return Ignored
+	}
+	return nil
+}
+
+// Listed reports whether a list of words holds the name.
+func Listed(words, name string) bool {
+	for word := range strings.FieldsSeq(words) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}
+
+// The search starts at a letter that ids do not hold, which makes it quick.
+func mentionsSpawn(line string) bool { return strings.Contains(line, "wn_agent") }
