@@ -7,6 +7,24 @@ import (
 
 // InScript returns the literal shell commands in code-mode JavaScript, and whether it may run others too.
 func InScript(js string) (scripts []string, opaque bool) {
+	calls, opaque := CallsInScript(js)
+	for _, call := range calls {
+		if opaque = opaque || call.Computed; call.Script != "" {
+			scripts = append(scripts, call.Script)
+		}
+	}
+	return scripts, opaque
+}
+
+// NestedCall is a place in code-mode JavaScript that runs a shell command.
+type NestedCall struct {
+	// Tool is spelt as in the script, such as exec_command or mcp__demo__bash_exec.
+	Tool, Script string
+	Computed     bool
+}
+
+// CallsInScript returns the calls of shell tools, and whether the script may make others that cannot be seen.
+func CallsInScript(js string) (calls []NestedCall, opaque bool) {
 	tokens, whole := tokenise(js)
 	opaque = !whole || js == "" || js == "[removed]"
 	for i, t := range tokens {
@@ -28,12 +46,11 @@ func InScript(js string) (scripts []string, opaque bool) {
 		if !IsTool(tool) {
 			continue
 		}
-		script, known := commandArgument(rest)
-		if opaque = opaque || !known; script != "" {
-			scripts = append(scripts, script)
+		if script, known := commandArgument(rest); script != "" || !known {
+			calls = append(calls, NestedCall{Tool: tool, Script: script, Computed: !known})
 		}
 	}
-	return scripts, opaque
+	return calls, opaque
 }
 
 // IsTool reports whether a tool of this name runs the command line in its "cmd" or "command" argument.

@@ -34,7 +34,7 @@ func (c *Command) Files() iter.Seq[File] {
 				file.Guessed && (strings.ContainsAny(file.Path, " \n") || strings.Contains(file.Path, "://")) {
 				continue
 			}
-			if file.Path = resolve(c.Dir, file.Path); !yield(file) {
+			if file.Path = Resolve(c.Dir, file.Path); !yield(file) {
 				return
 			}
 		}

@@ -119,7 +119,7 @@ func (p *Parser) add(c Command) {
 		return
 	}
 	if n := len(c.Args); n > 0 && c.Args[n-1] != "-" && len(p.dir) < maxPath {
-		p.dir = resolve(p.dir, c.Args[n-1])
+		p.dir = Resolve(p.dir, c.Args[n-1])
 	} else {
 		p.dir = ""
 	}
@@ -164,11 +164,11 @@ func foldProgram(name string) string {
 	return name
 }
 
-// resolve cleans a path of any system, and puts a relative one below dir.
-func resolve(dir, name string) string {
+// Resolve cleans a path of any system, and puts a relative one below dir.
+func Resolve(dir, name string) string {
 	name = strings.ReplaceAll(name, `\`, "/")
 	if dir == "" || name == "" || name[0] == '/' || name[0] == '~' || name[0] == '$' || len(name) > 1 && name[1] == ':' {
 		return path.Clean(name)
 	}
-	return path.Clean(dir + "/" + name)
+	return path.Clean(strings.ReplaceAll(dir, `\`, "/") + "/" + name)
 }
