@@ -277,7 +277,8 @@ func TestDocumentedRules(t *testing.T) {
 	}
 	for _, block := range strings.Split(string(page), "```toml\n")[1:] {
 		block, _, _ = strings.Cut(block, "```")
-		for _, spec := range decode(t, block[strings.Index(block, "[[rule]]"):]) {
+		_, tables, _ := strings.Cut(block, "[[rule]]")
+		for _, spec := range decode(t, "[[rule]]"+tables) {
 			specs[spec.ID] = spec.Over(specs[spec.ID])
 		}
 	}

@@ -154,7 +154,7 @@ func inName(r rune) bool {
 // startsRegexp reports whether a slash after these tokens cannot be a division.
 func startsRegexp(before []token) bool {
 	n := len(before)
-	return n > 0 && before[n-1].kind == punctuation && strings.Contains("(,=:!&|?[", before[n-1].text)
+	return n > 0 && before[n-1].kind == punctuation && strings.ContainsAny(before[n-1].text, "(,=:!&|?[")
 }
 
 func closingQuote(js string) int {

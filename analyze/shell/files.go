@@ -98,12 +98,12 @@ func (c *Command) splitArgs(files []File, operands []string, role role) ([]File,
 		switch {
 		case role == filters && c.Program != "jq" && listed("-e -ne --regexp --expression -pattern", option):
 			needsPattern = false
-		case role == filters && (option == "-f" || option == "--file"):
+		case role == filters && listed("-f --file", option):
 			files, needsPattern = append(files, File{Path: value}), false
-		case listed(words, option) || option == "--message" || option == "--exclude":
-		case cmdlet && (option == "-path" || option == "-literalpath") && role == filters:
+		case listed(words, option), listed("--message --exclude", option):
+		case role == filters && listed("-path -literalpath", option):
 			files = append(files, File{Path: value})
-		case (role == unknownRole || c.Program == "sort") && listed("-o --out --output --output-file --outfile", option):
+		case c.namesOutput(option):
 			files = append(files, File{Path: value, Written: true, Guessed: true})
 		case attached:
 			files = append(files, File{Path: value, Guessed: true})
@@ -118,6 +118,10 @@ func (c *Command) splitArgs(files []File, operands []string, role role) ([]File,
 		operands = operands[1:]
 	}
 	return files, operands
+}
+
+func (c *Command) namesOutput(option string) bool {
+	return (roleOf(c.Program) == unknownRole || c.Program == "sort") && listed("-o --out --output --output-file --outfile", option)
 }
 
 func (c *Command) copiedFiles(files []File, operands []string) []File {

@@ -92,6 +92,9 @@ func (p *Parser) loop(clause *syntax.ForClause) {
 		return
 	}
 	for _, item := range list.Items {
+		if !p.affords(int(clause.End().Offset() - clause.Pos().Offset())) {
+			return
+		}
 		p.assign(list.Name.Value, p.word(item))
 		p.walk(clause.Do)
 	}
@@ -185,7 +188,7 @@ func (p *Parser) part(part syntax.WordPart, quoted bool) string {
 			break
 		}
 		for _, v := range p.variables {
-			if v.name == part.Param.Value && p.affords(v.value) {
+			if v.name == part.Param.Value && p.affords(len(v.value)) {
 				return v.value
 			}
 		}

@@ -70,9 +70,9 @@ func (p *Parser) Parse(script string, argv []string) Line {
 // note makes text that is in no command count towards the line's key.
 func (p *Parser) note(text string) { p.line.unseen = p.line.unseen*31 + xxhash.Sum64String(text) }
 
-// affords charges a text to the line's budget.
-func (p *Parser) affords(text string) bool {
-	p.textRead += len(text)
+// affords charges some bytes of text to the line's budget.
+func (p *Parser) affords(size int) bool {
+	p.textRead += size
 	p.line.Opaque = p.line.Opaque || p.textRead > maxText
 	return p.textRead <= maxText
 }
@@ -82,7 +82,7 @@ func (p *Parser) script(text string) {
 	switch {
 	case looksLikePowerShell(text):
 		p.windows(text, '`')
-	case p.affords(text) && !p.splitPlain(text):
+	case p.affords(len(text)) && !p.splitPlain(text):
 		p.parseFully(text)
 	}
 }

@@ -19,6 +19,9 @@ func (p *Parser) splitPlain(text string) bool {
 			p.plain = append(p.plain, simple{words: since(p.words, start)})
 			start, open = len(p.words), text[0] == '|' || text[0] == '&'
 		default:
+			if size = quietingSize(text); size > 0 && start < len(p.words) {
+				break
+			}
 			var word string
 			if word, size = plainWord(text); size == 0 || start == len(p.words) && startsCompound(word) {
 				p.plain = p.plain[:first]
@@ -47,6 +50,16 @@ func operatorSize(text string) int {
 		return 0
 	}
 	return 1
+}
+
+// quietingSize is the size of a redirection of standard error that names no file, or 0.
+func quietingSize(text string) int {
+	for _, redirect := range [...]string{"2>&1", "2>/dev/null"} {
+		if rest, found := strings.CutPrefix(text, redirect); found && (rest == "" || rest[0] == ' ' || rest[0] == ';') {
+			return len(redirect)
+		}
+	}
+	return 0
 }
 
 // plainWord returns a word that is wholly bare or wholly quoted, and its size in the text, or 0.

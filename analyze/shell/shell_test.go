@@ -179,7 +179,7 @@ func FuzzInScript(f *testing.F) {
 }
 
 func BenchmarkParse(b *testing.B) {
-	for _, script := range []string{`rg -n 'func x' --glob '*.go'`, `sed -n '1,220p' a/b.go`, `cd a && ls -la | head -50`, `go test ./... 2>&1 | tail`} {
+	for _, script := range []string{`rg -n 'func x' --glob '*.go'`, `sed -n '1,220p' a/b.go`, `cd a && ls -la | head -50`, `go test ./... > "$LOG"`} {
 		b.Run(script[:2], func(b *testing.B) {
 			var p Parser
 			for b.ReportAllocs(); b.Loop(); {

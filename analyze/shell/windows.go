@@ -16,7 +16,7 @@ func looksLikePowerShell(text string) bool {
 // windows reads a PowerShell or cmd line, in which a backslash is part of a path and escape is the escape character.
 // It knows words, quotes, separators and redirections, and takes the inside of any brackets for more commands.
 func (p *Parser) windows(text string, escape byte) {
-	if !p.affords(text) {
+	if !p.affords(len(text)) {
 		return
 	}
 	firstWord, firstRedirect := len(p.words), len(p.redirects)
