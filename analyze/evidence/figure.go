@@ -65,7 +65,9 @@ func Of[N int | int32 | int64 | float64](value N, label Label) Figure {
 func Unknown(reason string) Figure { return Figure{Label: Unobservable, Reason: reason} }
 
 // None returns the figure of something that did not happen, such as the size of a compaction where there was none.
-func None(reason string) Figure { return Figure{Label: Unobservable, Inapplicable: true, Reason: reason} }
+func None(reason string) Figure {
+	return Figure{Label: Unobservable, Inapplicable: true, Reason: reason}
+}
 
 // Measured turns a measure into a figure, with a reason for when it is unknown.
 func Measured(m trace.Measure, reason string) Figure {

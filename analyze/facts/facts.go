@@ -24,7 +24,7 @@ type Thread struct {
 	Project   string
 	// Config is the latest configuration in force.
 	Config Config
-	Study *trace.Study
+	Study  *trace.Study
 	// Turns is never empty: a thread that did nothing has one implicit turn.
 	Turns []*Turn
 	// Unknown says why nothing can be known of the thread's own work.
@@ -36,8 +36,8 @@ type Thread struct {
 
 	// Children is set once all files are read.
 	Children []*Thread
-	// MissingChildren says which child's usage is in no file.
-	MissingChildren string
+	// ChildMissing is set if any of its turns has that mark.
+	ChildMissing bool
 }
 
 // Config is the settings that a thread ran with. An empty field was not recorded.
@@ -61,9 +61,9 @@ func (c *Config) Fields() [len(ConfigNames)]*string {
 
 // Turn is one prompt and all that followed from it. Times are Unix milliseconds, and 0 if unknown.
 type Turn struct {
-	// ID is Codex's id, or "#n" for the thread's nth turn where it has none.
+	// ID is Codex's id. A turn with none is "#n" for the nth of its recording, followed by "@" and the id before it, if any.
 	ID string
-	// Pos is where the turn starts. The lines of its requests and calls are in the same file.
+	// Pos is where the turn starts. The lines of its requests are in the same file.
 	Pos        trace.Pos
 	Start, End int64
 	Status     trace.Status
@@ -75,12 +75,16 @@ type Turn struct {
 	Review bool
 	// Guarded marks a turn in which an approval reviewer ran.
 	Guarded bool
+	// ChildMissing marks a turn that started a child of which the input has no recording.
+	ChildMissing bool
 	// Damaged marks a turn with a line that could not be read.
 	Damaged bool
 	// Cut marks a turn of which a filter has removed requests.
 	Cut bool
 	// Doubtful marks a turn that is probably, but not provably, the thread's own.
 	Doubtful bool
+	// Continues marks the first turn of a recording that starts after the thread did.
+	Continues bool
 	// Spawns counts the sub-agents started, and Guardians the approval reviewers.
 	Spawns, Guardians      int32
 	Compactions, Rollbacks int32
@@ -169,4 +173,24 @@ type Audit struct {
 	Signal, Key string
 	Count       int
 	Pos         trace.Pos
+}
+
+// Tokens is the sum of the turn's requests.
+func (t *Turn) Tokens() (sum trace.Usage) {
+	for i := range t.Requests {
+		sum = sum.Plus(t.Requests[i].Usage)
+	}
+	return sum
+}
+
+// Named reports whether Codex gave the turn an id that is its alone.
+func (t *Turn) Named() bool { return t.ID != "" && t.ID[0] != '#' }
+
+// Blank returns an implicit turn with nothing in it, at the turn's place.
+func (t *Turn) Blank() *Turn {
+	blank := &Turn{ID: "#0", Pos: t.Pos, Implicit: true}
+	if t.Work != nil {
+		blank.Work = &Work{File: t.Work.File, Rules: make([]RuleResult, len(t.Work.Rules))}
+	}
+	return blank
 }

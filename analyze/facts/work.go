@@ -5,6 +5,8 @@ import "codex-assay/loaders/trace"
 // Work is what a turn did, beyond its tokens.
 type Work struct {
 	Calls []Call
+	// File holds the lines of Calls and Rules. It is the turn's, unless another recording shows its calls better.
+	File string
 	// Counts holds the tallies.
 	Counts [tallyCount]int32
 	// CallsHidden marks a turn in which commands may have run without being recorded.
@@ -72,8 +74,10 @@ type Call struct {
 	Label trace.Label
 	// Repeat marks a failure of a command that had failed before, with no success in between.
 	Repeat bool
-	// AfterBreak marks a read that follows a compaction or rollback, and Rediscovery a call that repeats one from before it.
+	// AfterBreak marks a command that follows a compaction or rollback, and Rediscovery one that repeats one from before it.
 	AfterBreak, Rediscovery bool
+	// Untold marks a command of which it cannot be told what it runs.
+	Untold bool
 }
 
 // Break is a compaction or a rollback. Before and After are the context's size in tokens.
@@ -103,3 +107,6 @@ type Violation struct {
 	// Excerpt is for local reports only.
 	Excerpt string
 }
+
+// At returns the place of a call or a violation.
+func (w *Work) At(line int32) trace.Pos { return trace.Pos{File: w.File, Line: int(line)} }

@@ -2,6 +2,8 @@
 package signals
 
 import (
+	"cmp"
+
 	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/facts"
 	"codex-assay/loaders/trace"
@@ -38,15 +40,63 @@ type Signal struct {
 	Inputs []string
 	// Findings lists the codes of the findings that are its evidence.
 	Findings []string
+	// Digest is set for a rule, and changes when what the rule measures does.
+	Digest string
 
 	// A turn or thread signal has one of these. A payload signal is read from its scenario by name.
-	// A batch signal counts the audit items of its name, or else its findings.
+	// A batch signal counts the audit items of its name, unless it has ofBatch.
 	ofRequest func(*facts.Request) evidence.Figure
 	ofTurn    func(*facts.Turn) evidence.Figure
-	ofThread  func(*facts.Thread) evidence.Figure
-	// places lists the lines of a turn that account for its figure.
-	places func(*facts.Turn) []int32
+	// ratio names the two signals of which it is the quotient.
+	ratio [2]string
+	// nothing is the reason for a ratio with a denominator of 0.
+	nothing string
+	// tree names the signal that it sums over a thread and its descendants.
+	tree    string
+	ofBatch func(*Data) evidence.Figure
 
-	// ceiling is set when the catalogue is built.
-	ceiling evidence.Label
+	// final marks a figure of a turn that is exact even if the turn is unfinished or damaged.
+	final bool
+	// relinked marks a signal that depends on which other threads are in the input, so that an export's figure does not hold.
+	relinked bool
+	// places lists what accounts for a turn's figure.
+	places func(*facts.Turn) []trace.Pos
+
+	// These are set when the catalogue is built.
+	ceiling evidence.Entry
+	parts   []*Signal
+}
+
+// TotalName is the signal's name in a report's totals.
+func (s *Signal) TotalName() string { return cmp.Or(s.Total, s.Name) }
+
+// StoredName is what an export's turn is asked for, so that a rule's figure is not taken for a changed rule's.
+func (s *Signal) StoredName() string {
+	if s.Digest == "" {
+		return s.Name
+	}
+	return s.Name + "@" + s.Digest
+}
+
+// Label is the strongest label that the signal can have.
+func (s *Signal) Label() evidence.Label { return s.ceiling.Ceiling }
+
+// Best is the strongest label that a format can give the signal.
+func (s *Signal) Best(format trace.Format) evidence.Label {
+	label, coverage := s.Label(), format.Best()
+	for _, facet := range s.Needs {
+		label = max(label, coverage[facet])
+	}
+	return label
+}
+
+// OfTurns reports whether the signal has a value for each turn, of which a thread's is the aggregate.
+func (s *Signal) OfTurns() bool { return s.ofRequest != nil || s.ofTurn != nil }
+
+// OfRequests reports whether the signal has a value for each request.
+func (s *Signal) OfRequests() bool { return s.ofRequest != nil }
+
+// Whole reports whether every value of the signal is a whole number.
+func (s *Signal) Whole() bool {
+	return s.Unit != "ratio" && s.Unit != "seconds" && s.Unit != "minutes" && s.Unit != "USD" && s.Unit != "percent"
 }

@@ -20,7 +20,7 @@ type Setting interface {
 func Read(stream *jsonl.Stream, need trace.Need, sink trace.Sink, setting Setting) error {
 	r := &reader{
 		need: need, sink: sink, setting: setting,
-		threads: map[string]*thread{}, requests: map[string]trace.Settings{}, counted: map[[2]trace.Usage]bool{},
+		threads: map[string]*thread{}, requests: map[string]trace.Settings{}, counted: map[[2]trace.Usage]*thread{},
 		parents: map[string]string{},
 	}
 	err := jsonl.Scan(stream, r)
@@ -44,8 +44,8 @@ type reader struct {
 	minor int
 	// requests holds what a client asked for in a thread/start that has no reply yet.
 	requests map[string]trace.Settings
-	// counted holds every snapshot so far. A fork or a resume replays one under another thread or turn.
-	counted map[[2]trace.Usage]bool
+	// counted holds the thread of every snapshot so far. A fork or a resume replays one under another thread or turn.
+	counted map[[2]trace.Usage]*thread
 	// parents holds the parent of each sub-agent, whose own notifications do not name it.
 	parents map[string]string
 }
@@ -57,6 +57,9 @@ type thread struct {
 	family  trace.Format
 	decided bool
 	timed   bool
+	// counting holds from the first snapshot on, and origin is the thread whose total that replayed.
+	counting bool
+	origin   string
 }
 
 // speaks reports whether the thread is read from this family of notifications.
@@ -134,22 +137,37 @@ func (r *reader) thread(at trace.At, id string) *thread {
 
 func (r *reader) replayed(t *thread, snapshot trace.Snapshot) bool {
 	key := [2]trace.Usage{snapshot.Total, snapshot.Last}
-	seen := r.counted[key]
-	r.counted[key] = true
-	return seen || !t.InTurn()
+	owner := r.counted[key]
+	switch {
+	case owner == nil:
+		r.counted[key] = t
+	case owner != t && !t.counting:
+		// Older servers do not name a fork's parent, but the total that it starts from does.
+		t.origin = owner.id
+	}
+	t.counting = true
+	return owner != nil || !t.InTurn()
 }
 
 func (r *reader) finish(t *thread) {
-	const announcesEveryRollback = 156
+	const announcesSettings, announcesEveryRollback = 144, 156
 	t.Identify(trace.Identity{Format: t.family})
 	if parent := r.parents[t.id]; parent != "" {
 		t.Identify(trace.Identity{Parent: parent, Kind: trace.Subagent})
+	} else if t.origin != "" {
+		t.Identify(trace.Identity{Parent: t.origin, Kind: trace.Fork})
+	}
+	if t.family == trace.AppServerStream && r.minor < announcesSettings {
+		t.Coverage[trace.Config] = trace.Inferred
 	}
 	if t.family == trace.AppServerStream && r.minor < announcesEveryRollback {
 		t.Coverage[trace.Rollbacks] = trace.Unobservable
 	}
+	if t.family == trace.EventStream {
+		t.Coverage[trace.FirstToken] = trace.Observed
+	}
 	if !t.timed {
-		t.Coverage[trace.Clock] = trace.Unobservable
+		t.Coverage[trace.Timestamps] = trace.Unobservable
 	}
 	if r.setting != nil {
 		r.setting.Finish(&t.Thread)

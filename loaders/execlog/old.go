@@ -29,9 +29,9 @@ func (r *reader) applyOld(at trace.At, e *entry) error {
 	keys := &e.event.oldKeys
 	if keys.isSettings() || r.thread == nil {
 		coverage := trace.EventStream.Best().With(trace.Inferred, trace.TurnEnds).
-			With(trace.Unobservable, trace.Instructions, trace.Probes, trace.Compactions)
-		if at.Time == 0 {
-			coverage[trace.Clock] = trace.Unobservable
+			With(trace.Unobservable, trace.Requested, trace.Instructions, trace.Probes, trace.Compactions)
+		if at.Time != 0 {
+			coverage[trace.Timestamps] = trace.Inferred
 		}
 		r.start(trace.Identity{Format: trace.EventStream, Line: at.Line}, coverage)
 		r.thread.Endless = true

@@ -4,6 +4,8 @@
 package jsonl
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -89,4 +91,25 @@ func (d Damage) Error() string { return string(d) }
 func IsSyntax(err error) bool {
 	_, is := errors.AsType[*json.SyntaxError](err)
 	return is
+}
+
+// FirstValue returns the JSON value that the text starts with, or nil.
+func FirstValue(text []byte) []byte {
+	var value json.RawMessage
+	_ = json.NewDecoder(bytes.NewReader(text)).Decode(&value) // an error leaves it empty
+	return value
+}
+
+// ExplainIn is Explain for a whole document: it gives the line, and the field where there is one.
+func ExplainIn(text []byte, err error) string {
+	lineAt := func(offset int64) int {
+		return 1 + bytes.Count(text[:min(max(offset, 0), int64(len(text)))], []byte("\n"))
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("line %d: %s holds a value of the wrong type", lineAt(mismatch.Offset), cmp.Or(mismatch.Field, "the document"))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("line %d: %s", lineAt(syntax.Offset), Explain(err))
+	}
+	return Explain(err)
 }

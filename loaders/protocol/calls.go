@@ -95,7 +95,7 @@ func (c command) call(id, tool string) trace.Call {
 	if before, _, found := strings.Cut(last, patchStart); found {
 		named := len(c.argv) == 2 && (c.argv[0] == "apply_patch" || c.argv[0] == "applypatch")
 		if named || startsPatch(before) {
-			return trace.Call{ID: id, Kind: trace.PatchCall, Tool: "apply_patch", Changes: parsePatch(last)}
+			return trace.Call{ID: id, Kind: trace.PatchCall, Tool: "apply_patch", Changes: ParsePatch(last)}
 		}
 	}
 	return trace.Call{ID: id, Kind: trace.ShellCall, Tool: tool, Script: c.script, Argv: c.argv}
@@ -131,7 +131,7 @@ func (e *functionCall) arguments() (args arguments) {
 }
 
 func (e *functionCall) Apply(t *Thread, at trace.At) error {
-	call := trace.Call{ID: e.ID, Tool: e.Name, Arguments: e.Arguments}
+	call := trace.Call{ID: e.ID, Tool: e.Name}
 	var open openCall
 	switch server, tool := mcpName(e.Namespace, e.Name); {
 	case server != "":
@@ -144,7 +144,7 @@ func (e *functionCall) Apply(t *Thread, at trace.At) error {
 		if e.Input.Absent() {
 			e.Input = e.arguments().Input
 		}
-		call.Kind, call.Changes = trace.PatchCall, parsePatch(e.Input.String())
+		call.Kind, call.Changes = trace.PatchCall, ParsePatch(e.Input.String())
 	case e.Name == "write_stdin":
 		call.Kind, open.session = trace.StdinCall, strings.Clone(e.arguments().Session.String())
 	case e.Name == "exec":
@@ -155,6 +155,7 @@ func (e *functionCall) Apply(t *Thread, at trace.At) error {
 	default:
 		call.Kind, open.spawn = agentTool(e.Name), e.Name == "spawn_agent"
 	}
+	call.Arguments = e.Arguments
 	if open.kind = call.Kind; t.Need == trace.NeedAll || open.spawn {
 		t.await(e.ID, open)
 	}

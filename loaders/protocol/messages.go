@@ -112,6 +112,7 @@ type skillList struct {
 }
 
 func (e *skillList) Apply(t *Thread, at trace.At) error {
+	t.Coverage[trace.Catalogue] = trace.Observed
 	for _, entry := range e.Skills {
 		for _, s := range append(entry.Skills, entry.skill) {
 			if s.Name != "" && (s.Enabled == nil || *s.Enabled) {

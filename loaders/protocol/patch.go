@@ -11,14 +11,14 @@ import (
 
 const patchStart = "*** Begin Patch"
 
-// parsePatch splits the text given to apply_patch by file.
-func parsePatch(patch string) (changes []trace.Change) {
+// ParsePatch splits the text given to apply_patch by file.
+func ParsePatch(patch string) (changes []trace.Change) {
 	for section := range strings.SplitSeq(patch, "\n*** ") {
 		header, body, _ := strings.Cut(section, "\n")
 		action, path, _ := strings.Cut(strings.TrimSpace(header), ": ")
 		switch action {
 		case "Add File", "Update File", "Delete File", "Move to":
-			changes = append(changes, trace.Change{Path: path, Diff: trace.Plain(body)})
+			changes = append(changes, trace.Change{Path: path, Diff: trace.Plain(body), Deleted: action == "Delete File"})
 		}
 	}
 	return changes

@@ -99,7 +99,7 @@ func (h *header) decode(line *jsonl.Line) error {
 	switch {
 	case envelope.Payload != nil:
 		h.inner = envelope.Payload.Type
-	case envelope.RecordType != "":
+	case envelope.RecordType == "state":
 		h.outer = "world_state"
 	case envelope.Type == "" && !envelope.ID.Absent():
 		h.outer, h.bare = "session_meta", true

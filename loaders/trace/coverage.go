@@ -61,11 +61,19 @@ const (
 	TurnEnds
 	Tokens
 	Requests
+	// Clock is how long turns take, and Timestamps when each call was made.
 	Clock
+	Timestamps
+	FirstToken
 	Config
+	// Requested is the settings that were asked for.
+	Requested
 	RateLimits
 	Messages
+	Reasonings
 	Instructions
+	// Catalogue is the list of skills.
+	Catalogue
 	Calls
 	ShellOutcomes
 	ShellTimes
@@ -96,22 +104,24 @@ func (f Format) Best() Coverage {
 	var full Coverage
 	switch f {
 	case PaginatedRollout, LegacyRollout:
-		return full.With(Unobservable, Probes)
+		return full.With(Unobservable, Requested, Probes)
 	case EventStream:
-		return full
+		return full.With(Unobservable, Timestamps)
 	case AppServerStream:
-		return full.With(Unobservable, Instructions, Probes)
+		return full.With(Unobservable, FirstToken, Instructions, Catalogue, Probes)
 	case ExecLog:
-		return full.With(Unobservable, Requests, Clock, Config, RateLimits, Instructions, ShellTimes, PatchLines,
-			MCPTimes, Compactions, Rollbacks, Probes)
+		return full.With(Unobservable, Requests, Clock, Timestamps, FirstToken, Config, Requested, RateLimits,
+			Instructions, Catalogue, ShellTimes, PatchLines, MCPTimes, Compactions, Rollbacks, Probes)
 	case TimedExecLog:
-		return ExecLog.Best().With(Inferred, Clock, ShellTimes, MCPTimes)
+		return ExecLog.Best().With(Inferred, Clock, Timestamps, ShellTimes, MCPTimes)
 	case BareRollout:
 		return full.With(Inferred, Turns, TurnEnds, ShellOutcomes, ShellTimes, PatchOutcomes, MCPOutcomes).
-			With(Unobservable, Tokens, Requests, Clock, Config, RateLimits, MCPTimes, Compactions, Rollbacks, Probes)
+			With(Unobservable, Tokens, Requests, Clock, Timestamps, FirstToken, Config, Requested, RateLimits, Catalogue,
+				MCPTimes, Compactions, Rollbacks, Probes)
 	default:
 		return full.With(Inferred, TurnEnds, ShellTimes, MCPTimes, Clock).
-			With(Unobservable, Tokens, Requests, RateLimits, Instructions, Compactions, Rollbacks, Probes)
+			With(Unobservable, Tokens, Requests, FirstToken, Requested, RateLimits, Reasonings, Instructions, Catalogue,
+				Agents, Compactions, Rollbacks, Probes)
 	}
 }
 

@@ -23,6 +23,8 @@ type Finding struct {
 	Code string `json:"code"`
 	Pos
 	Message string `json:"message"`
+	// Count is set where one finding stands for several of its kind in a file.
+	Count int `json:"count,omitempty"`
 	// Excerpt is recorded text with credentials masked. It is set only for local reports.
 	Excerpt string `json:"excerpt,omitempty"`
 }

@@ -16,7 +16,7 @@ type Sink interface {
 
 // Recorder receives one thread's events in the order in which they were written.
 type Recorder interface {
-	// Identify fills in whatever is set in the identity.
+	// Identify fills in what was not yet known of the thread.
 	Identify(Identity)
 	StartTurn(At, TurnStart)
 	EndTurn(At, TurnEnd)

@@ -1,0 +1,137 @@
+// Package lineage settles what no single file can show: which recordings are one thread, where an old fork's
+// copied history ends, and whose child is whose. It goes by identity, never by timing.
+package lineage
+
+import (
+	"cmp"
+	"slices"
+
+	"codex-assay/analyze/facts"
+	"codex-assay/loaders/trace"
+)
+
+// Codes of findings about lineage.
+const (
+	ParentCycle  = "parent_cycle"
+	MissingChild = "missing_child"
+)
+
+const gapEarlier = "the thread's earlier turns are not in the input"
+
+// Forest is all threads, each once.
+type Forest struct {
+	// Threads is sorted by id, which for all but the oldest versions is by age.
+	Threads  []*facts.Thread
+	Findings []trace.Finding
+
+	byID map[string]*facts.Thread
+}
+
+// Settle makes threads of recordings.
+func Settle(recordings []*facts.Thread) *Forest {
+	slices.SortStableFunc(recordings, func(a, b *facts.Thread) int { return cmp.Compare(a.ID, b.ID) })
+	f := &Forest{byID: make(map[string]*facts.Thread, len(recordings))}
+	for start, end := 0, 0; start < len(recordings); start = end {
+		for end < len(recordings) && recordings[end].ID == recordings[start].ID {
+			end++
+		}
+		thread := merge(recordings[start:end])
+		f.Threads, f.byID[thread.ID] = append(f.Threads, thread), thread
+	}
+	f.breakCycles()
+	f.trimForks()
+	for _, thread := range f.Threads {
+		f.dropReplays(thread)
+	}
+	f.dropAnonymousCopies()
+	f.link()
+	for _, thread := range f.Threads {
+		if first := thread.Turns[0]; first.Continues && thread.Kind == trace.Root {
+			first.Gap = cmp.Or(first.Gap, gapEarlier)
+		}
+	}
+	return f
+}
+
+func (f *Forest) breakCycles() {
+	walkOf := map[*facts.Thread]int{}
+	for walk, thread := range f.Threads {
+		for ; thread != nil && thread.Parent != "" && walkOf[thread] == 0; thread = f.byID[thread.Parent] {
+			if walkOf[thread] = walk + 1; walkOf[f.byID[thread.Parent]] == walk+1 {
+				thread.Parent = ""
+				f.Findings = append(f.Findings, trace.Found(ParentCycle, thread.Pos, "the thread is its own ancestor, so its parent was set aside"))
+			}
+		}
+	}
+}
+
+// dropAnonymousCopies drops each recording that names no thread and whose turns, request for request, a named thread has too.
+func (f *Forest) dropAnonymousCopies() {
+	if !slices.ContainsFunc(f.Threads, func(t *facts.Thread) bool { return t.Anonymous }) {
+		return
+	}
+	named := map[trace.Usage]bool{}
+	for _, thread := range f.Threads {
+		for _, turn := range thread.Turns {
+			if !thread.Anonymous && len(turn.Requests) > 0 {
+				named[turn.Tokens()] = true
+			}
+		}
+	}
+	f.Threads = slices.DeleteFunc(f.Threads, func(thread *facts.Thread) bool {
+		return thread.Anonymous && total(thread.Turns) > 0 &&
+			!slices.ContainsFunc(thread.Turns, func(t *facts.Turn) bool { return len(t.Requests) > 0 && !named[t.Tokens()] })
+	})
+}
+
+// link gives each thread its children, and finds the turns that started a child of which there is no recording.
+func (f *Forest) link() {
+	unclaimedReviews := 0
+	for _, thread := range f.Threads {
+		if parent := f.byID[thread.Parent]; parent != nil {
+			parent.Children = append(parent.Children, thread)
+		} else if thread.Kind == trace.Review && thread.Parent == "" {
+			unclaimedReviews++ // before 0.135 a review names no parent
+		}
+	}
+	for _, thread := range f.Threads {
+		var spawned, reviews, guardians int32
+		for _, child := range thread.Children {
+			switch {
+			case child.Guardian:
+				guardians++
+			case child.Kind == trace.Review:
+				reviews++
+			case child.Kind == trace.Subagent:
+				spawned++
+			}
+		}
+		guarded := cmp.Or(firstGuarded(thread), thread.Turns[0])
+		if guarded.Guardians = guardians; guarded.Guarded && guardians == 0 {
+			guarded.Guardians, guarded.ChildMissing = 1, true
+		}
+		for _, turn := range thread.Turns {
+			switch {
+			case !turn.Review:
+			case reviews > 0:
+				reviews--
+			case unclaimedReviews > 0:
+				unclaimedReviews--
+			default:
+				turn.ChildMissing = true
+			}
+			if spawned -= turn.Spawns; spawned < 0 && turn.Spawns > 0 {
+				turn.ChildMissing = true
+			}
+		}
+		// A child that names its parent was spawned, even if no call of the parent shows it.
+		thread.Turns[0].Spawns += max(spawned, 0)
+	}
+}
+
+func firstGuarded(thread *facts.Thread) *facts.Turn {
+	if i := slices.IndexFunc(thread.Turns, func(t *facts.Turn) bool { return t.Guarded }); i >= 0 {
+		return thread.Turns[i]
+	}
+	return nil
+}
