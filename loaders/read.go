@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"codex-assay/loaders/appserver"
@@ -15,6 +14,7 @@ import (
 	"codex-assay/loaders/hooks"
 	"codex-assay/loaders/input"
 	"codex-assay/loaders/jsonl"
+	"codex-assay/loaders/parallel"
 	"codex-assay/loaders/rollout"
 	"codex-assay/loaders/trace"
 )
@@ -52,7 +52,7 @@ type Source struct {
 func Read(files []*input.File, options Options) []*Source {
 	r := &reading{Options: options}
 	sources := make([]*Source, len(files))
-	each(len(files), options.Workers, func(i int) { sources[i] = r.stat(files[i]) })
+	parallel.On(options.Workers, len(files), func(i int) { sources[i] = r.stat(files[i]) })
 	byStream, streamless := bench.Runs(files)
 	r.runs = byStream
 
@@ -64,7 +64,7 @@ func Read(files []*input.File, options Options) []*Source {
 		r.read(queue[0], options.Workers)
 		left -= queue[0].Size
 	}
-	each(len(queue), options.Workers, func(i int) { r.read(queue[i], 1) })
+	parallel.On(options.Workers, len(queue), func(i int) { r.read(queue[i], 1) })
 
 	r.readHooks(sources)
 	for _, source := range sources {
@@ -76,22 +76,6 @@ func Read(files []*input.File, options Options) []*Source {
 		}
 	}
 	return sources
-}
-
-// each calls do for 0 to n-1, in that order, on a number of goroutines.
-func each(n, workers int, do func(int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			do(int(i))
-		}
-	}
-	var others sync.WaitGroup
-	for range min(workers, n) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
 }
 
 type reading struct {

@@ -4,6 +4,7 @@ package facts
 
 import (
 	"iter"
+	"strings"
 
 	"codex-assay/analyze/evidence"
 	"codex-assay/loaders/trace"
@@ -185,6 +186,28 @@ func (t *Turn) Tokens() (sum trace.Usage) {
 
 // Named reports whether Codex gave the turn an id that is its alone.
 func (t *Turn) Named() bool { return t.ID != "" && t.ID[0] != '#' }
+
+// Key names the turn among those of all threads.
+func (t *Turn) Key(thread *Thread) string {
+	if t.Named() {
+		return t.ID
+	}
+	number, _, _ := strings.Cut(t.ID, "@")
+	return thread.ID + number
+}
+
+// Outcome says how the turn ended.
+func (t *Turn) Outcome() string {
+	if t.Implicit {
+		return "outside turns"
+	}
+	return t.Status.String()
+}
+
+// Idle reports whether the turn is only a holder, with no usage known or lost.
+func (t *Turn) Idle(thread *Thread) bool {
+	return t.Implicit && len(t.Requests) == 0 && t.Gap == "" && thread.Unknown == ""
+}
 
 // Blank returns an implicit turn with nothing in it, at the turn's place.
 func (t *Turn) Blank() *Turn {

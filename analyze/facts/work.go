@@ -1,6 +1,9 @@
 package facts
 
-import "codex-assay/loaders/trace"
+import (
+	"codex-assay/analyze/payloads"
+	"codex-assay/loaders/trace"
+)
 
 // Work is what a turn did, beyond its tokens.
 type Work struct {
@@ -22,6 +25,8 @@ type Work struct {
 	// Rules holds one result for each rule of the policy, in its order.
 	Rules    []RuleResult
 	Findings []trace.Finding
+	// Scenarios holds the router payloads that the turn's tools printed.
+	Scenarios []*payloads.Scenario
 	// Excerpt is the start of the prompt, for local reports only.
 	Excerpt string
 }

@@ -16,32 +16,37 @@ type Catalogue struct {
 	// All is in the order in which reports show them.
 	All []*Signal
 
-	byName map[string]*Signal
+	byName   map[string]*Signal
+	ceilings evidence.Map
 }
 
-// New returns the catalogue of the built-in signals and of the rules.
-func New(ceilings evidence.Map, prices cost.Table, policyRules []*rules.Rule) *Catalogue {
+// New returns the catalogue of the built-in signals.
+func New(ceilings evidence.Map, prices cost.Table) *Catalogue {
 	declared := slices.Concat(usageSignals(prices), contextSignals, turnSignals, toolSignals(), outputSignals(), memorySignals(),
 		agentSignals(), payloadSignals, jobSignals, hookSignals, integritySignals)
-	for i, rule := range policyRules {
-		declared = append(declared, ruleSignal(rule, i))
-	}
-	c := &Catalogue{byName: make(map[string]*Signal, 2*len(declared))}
+	c := &Catalogue{byName: make(map[string]*Signal, 2*len(declared)), ceilings: ceilings}
 	for i := range declared {
-		s := &declared[i]
-		s.Stat = cmp.Or(s.Stat, evidence.Sum)
-		c.All, c.byName[s.Name], c.byName[s.TotalName()] = append(c.All, s), s, s
-	}
-	for _, s := range c.All {
-		c.resolve(s, ceilings)
+		c.add(&declared[i])
 	}
 	return c
 }
 
+// AddRule adds the signal of a policy's rule, whose results are at the index among each turn's.
+func (c *Catalogue) AddRule(rule *rules.Rule, index int) {
+	signal := ruleSignal(rule, index)
+	c.add(&signal)
+}
+
+func (c *Catalogue) add(s *Signal) {
+	s.Stat = cmp.Or(s.Stat, evidence.Sum)
+	c.All, c.byName[s.Name], c.byName[s.TotalName()] = append(c.All, s), s, s
+	c.resolve(s)
+}
+
 // resolve gives a signal the weakest of its method, its map entries and its inputs. Inputs are declared before it.
-func (c *Catalogue) resolve(s *Signal, ceilings evidence.Map) {
+func (c *Catalogue) resolve(s *Signal) {
 	// A map can also cap a signal by its own name.
-	if s.ceiling = ceilings.Ceiling(entries(s.Map, s.Name)...); s.Method > s.ceiling.Ceiling {
+	if s.ceiling = c.ceilings.Ceiling(entries(s.Map, s.Name)...); s.Method > s.ceiling.Ceiling {
 		s.ceiling = evidence.Entry{Ceiling: s.Method}
 	}
 	for _, name := range []string{s.ratio[0], s.ratio[1], s.tree} {

@@ -81,7 +81,7 @@ func memorySignals() []Signal {
 				if !c.Rediscovery {
 					return evidence.Of(0, evidence.Estimated)
 				}
-				size := OutputSize(c)
+				size := outputSize(c)
 				size.Value = float64(int64(size.Value) / behaviour.CharsPerToken)
 				return size
 			}),
@@ -104,7 +104,7 @@ func agentSignals() []Signal {
 		overCalls(declare("agent_calls", "count", "Calls that spawn, message, resume or close a sub-agent.", agentMap,
 			"CollabAgentInteractionBegin", "CollabAgentInteractionEnd", "CollabResumeBegin", "CollabResumeEnd"), trace.AgentCall, one, trace.Agents),
 		overCalls(declare("agent_waits", "count", "Waits for sub-agents.", waitMap), trace.WaitCall, one, trace.Agents),
-		overCalls(declare("agent_wait_seconds", "seconds", "Time spent in those waits.", waitMap), trace.WaitCall, RunTime, trace.Agents, trace.Clock).by(evidence.Inferred),
+		overCalls(declare("agent_wait_seconds", "seconds", "Time spent in those waits.", waitMap), trace.WaitCall, runTime, trace.Agents, trace.Clock).by(evidence.Inferred),
 		{
 			Name: "tree_total_tokens", Unit: "tokens", Definition: "The total_tokens of a thread and all its descendants.",
 			Scope: Thread, Stat: evidence.Max, Total: "max_tree_total_tokens", Map: entries(agentMap, "SessionMeta.parent_thread_id"), tree: TotalTokens,

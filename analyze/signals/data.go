@@ -61,7 +61,7 @@ func (s *Signal) threadMembers(thread *facts.Thread, yield func(Member) bool) bo
 		return yield(Member{Key: thread.ID, Pos: thread.Pos, Figure: s.OfThread(thread), Thread: thread})
 	}
 	for _, turn := range thread.Turns {
-		if turn.Implicit && len(turn.Requests) == 0 && turn.Gap == "" && thread.Unknown == "" {
+		if turn.Idle(thread) {
 			continue
 		}
 		if !yield(Member{Key: thread.ID, Pos: turn.Pos, Figure: s.OfTurn(thread, turn), Thread: thread, Turn: turn}) {
@@ -110,6 +110,13 @@ func (s *Signal) ofData(d *Data) evidence.Figure {
 	return s.capped(sum.Figure())
 }
 
+// HasSubject reports whether the data holds anything of the kind that the signal measures, whatever the map allows.
+func (s *Signal) HasSubject(d *Data) bool {
+	uncapped := *s
+	uncapped.ceiling = evidence.Entry{}
+	return uncapped.Aggregate(d, Selection{}).Known()
+}
+
 // Selection says which aggregate of a signal is wanted. The zero Selection is the signal's own.
 type Selection struct {
 	Stat evidence.Stat
@@ -131,8 +138,13 @@ func (s *Signal) Aggregate(d *Data, selection Selection) evidence.Figure {
 	return s.WithGaps(d, figure, selection)
 }
 
-// IsQuotient reports whether the signal's own aggregate is a quotient of two totals, not a statistic of its members.
-func (s *Signal) IsQuotient() bool { return s.ratio[0] != "" }
+// Quotient returns the two signals of which this one's own aggregate is the quotient, if it is no statistic of its members.
+func (s *Signal) Quotient() (numerator, denominator *Signal, is bool) {
+	if s.ratio[0] == "" {
+		return nil, nil, false
+	}
+	return s.parts[0], s.parts[1], true
+}
 
 // Fold aggregates members, and counts the unobservable ones.
 func (s *Signal) Fold(members iter.Seq[Member], selection Selection) (figure evidence.Figure, unknown int) {
@@ -146,14 +158,19 @@ func (s *Signal) Fold(members iter.Seq[Member], selection Selection) (figure evi
 	return all.Figure(), all.Unknown
 }
 
+// Gap says why the data lacks threads or turns that it cannot even list, if it does.
+func (d *Data) Gap() string {
+	if gap := cmp.Or(d.Unread, d.Untimed); gap != "" || !slices.ContainsFunc(d.Threads, func(t *facts.Thread) bool { return t.ChildMissing }) {
+		return gap
+	}
+	return ChildMissing
+}
+
 // WithGaps makes an aggregate partial if the data is known to lack members that it cannot even list.
 func (s *Signal) WithGaps(d *Data, figure evidence.Figure, selection Selection) evidence.Figure {
 	gap := d.Unread
 	if s.Scope == Turn || s.Scope == Thread {
-		gap = cmp.Or(gap, d.Untimed)
-		if gap == "" && slices.ContainsFunc(d.Threads, func(t *facts.Thread) bool { return t.ChildMissing }) {
-			gap = childMissing
-		}
+		gap = d.Gap()
 	}
 	if gap == "" || !figure.Known() || len(s.Needs) == 0 && s.final {
 		return figure

@@ -105,11 +105,6 @@ func (s *Signal) OfRequest(thread *facts.Thread, turn *facts.Turn, request *fact
 	return s.ofRequest(request).Capped(label, whyNot)
 }
 
-// OfCall caps a figure of one call as the signal, which sums such figures, is capped.
-func (s *Signal) OfCall(thread *facts.Thread, figure evidence.Figure) evidence.Figure {
-	return figure.Capped(s.allowed(thread))
-}
-
 func (s *Signal) divide(numerator, denominator evidence.Figure) evidence.Figure {
 	return s.capped(evidence.Ratio(numerator, denominator, s.nothing))
 }

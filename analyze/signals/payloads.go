@@ -9,6 +9,9 @@ import (
 
 var payloadMap = []string{"router_payloads"}
 
+// InvalidFindings lists the codes of the findings that make a figure invalid.
+var InvalidFindings = []string{payloads.Contradiction}
+
 var payloadSignals = slices.Concat(
 	payloadSizes(payloads.DecisionStep, "the full decision, compact if it is JSON"),
 	payloadSizes(payloads.EnvelopeStep, "the turn envelope, as compact JSON"),

@@ -8,13 +8,15 @@ import (
 
 // Reasons that many signals share. Where a reason has a semicolon, what follows says how to record the thing next time.
 const (
-	unfinished   = "a turn has no end: it was killed, or is still running"
-	damaged      = "a line of the recording is damaged"
-	noUsage      = "a turn recorded no usage"
-	noRequest    = "no request was made"
-	childMissing = "a child thread has no recording in the input; add its rollout"
-	notExported  = "the export does not hold this signal; export again with this policy"
+	unfinished  = "a turn has no end: it was killed, or is still running"
+	damaged     = "a line of the recording is damaged"
+	noUsage     = "a turn recorded no usage"
+	noRequest   = "no request was made"
+	notExported = "the export does not hold this signal; export again with this policy"
 )
+
+// ChildMissing is why a figure of several threads is partial.
+const ChildMissing = "a child thread has no recording in the input; add its rollout"
 
 // unrecorded holds, for each format and facet, why a signal that needs the facet is unobservable.
 var unrecorded = sync.OnceValue(func() (reasons [][len(trace.Coverage{})]string) {

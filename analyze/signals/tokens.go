@@ -16,6 +16,12 @@ const (
 	Cost         = "cost_usd"
 )
 
+// UsageNames lists the signals of the usage command, and TurnUsageNames those that its rows of turns have as well.
+var (
+	UsageNames     = []string{InputTokens, CachedTokens, "cache_write_tokens", OutputTokens, "reasoning_tokens", TotalTokens, "requests", Cost}
+	TurnUsageNames = []string{"turn_" + InputTokens, "turn_" + CachedTokens, "turn_" + OutputTokens, "turn_" + TotalTokens}
+)
+
 // Unreconciled is the code of the finding that a running total rose by something other than its request.
 const Unreconciled = "usage_unreconciled"
 

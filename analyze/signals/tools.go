@@ -42,8 +42,8 @@ func overCalls(s Signal, kind trace.CallKind, of func(*facts.Call) evidence.Figu
 
 func one(*facts.Call) evidence.Figure { return evidence.Of(1, evidence.Observed) }
 
-// Failure is 1 if the call failed.
-func Failure(c *facts.Call) evidence.Figure {
+// failure is 1 if the call failed.
+func failure(c *facts.Call) evidence.Figure {
 	switch {
 	case c.Outcome != trace.UnknownOutcome:
 		return oneIf(c.Outcome == trace.Errored, c.Label)
@@ -54,13 +54,13 @@ func Failure(c *facts.Call) evidence.Figure {
 	}
 }
 
-// RunTime is the call's own run time, or else the time from the call to its result.
-func RunTime(c *facts.Call) evidence.Figure {
+// runTime is the call's own run time, or else the time from the call to its result.
+func runTime(c *facts.Call) evidence.Figure {
 	return evidence.Measured(c.Duration.Better(c.Span), "a call's duration was not recorded")
 }
 
-// OutputSize is the bytes that the call returned.
-func OutputSize(c *facts.Call) evidence.Figure {
+// outputSize is the bytes that the call returned.
+func outputSize(c *facts.Call) evidence.Figure {
 	if c.OutputBytes < 0 {
 		return evidence.Unknown("a call's output was not recorded")
 	}
@@ -69,7 +69,7 @@ func OutputSize(c *facts.Call) evidence.Figure {
 
 func patchLines(of func(*facts.Call) int32) func(*facts.Call) evidence.Figure {
 	return func(c *facts.Call) evidence.Figure {
-		switch failed := Failure(c); {
+		switch failed := failure(c); {
 		case !failed.Known():
 			return failed
 		case c.Outcome != trace.Succeeded:
@@ -108,10 +108,10 @@ func toolSignals() []Signal {
 		overCalls(declare("tool_calls", "count", "Calls of any tool.", []string{"tool_exec_shell", "tool_mcp", "patch_apply"}), anyCall, one),
 		overCalls(declare("shell_calls", "count", "Commands started, also in code mode; polls of a running one do not count.", shellMap), trace.ShellCall, one),
 		overCalls(declare("shell_failures", "count", "Commands that exited with an error or timed out; interrupted ones do not count.",
-			shellMap, "ExecCommandEnd.exit_code", "ExecCommandEnd.status"), trace.ShellCall, Failure, trace.ShellOutcomes),
+			shellMap, "ExecCommandEnd.exit_code", "ExecCommandEnd.status"), trace.ShellCall, failure, trace.ShellOutcomes),
 		overCalls(declare("repeated_shell_failures", "count", "Failures of a command that had already failed, with no success of it in between.",
 			shellMap, "ExecCommandBegin.command", "ExecCommandEnd.exit_code"), trace.ShellCall, func(c *facts.Call) evidence.Figure {
-			failed := Failure(c)
+			failed := failure(c)
 			if failed.Value > 0 && c.Untold {
 				return evidence.Unknown(untold)
 			}
@@ -120,19 +120,19 @@ func toolSignals() []Signal {
 			}
 			return failed
 		}, trace.ShellOutcomes),
-		overCalls(declare("shell_seconds", "seconds", "Run time of commands.", shellMap, "ExecCommandEnd.duration"), trace.ShellCall, RunTime, trace.ShellTimes),
+		overCalls(declare("shell_seconds", "seconds", "Run time of commands.", shellMap, "ExecCommandEnd.duration"), trace.ShellCall, runTime, trace.ShellTimes),
 		overCalls(declare("shell_output_bytes", "bytes", "Output of commands: what the model was shown, or all of it where only that was recorded.",
-			shellMap, "ExecCommandEnd.aggregated_output", "ExecCommandEnd.stdout"), trace.ShellCall, OutputSize),
+			shellMap, "ExecCommandEnd.aggregated_output", "ExecCommandEnd.stdout"), trace.ShellCall, outputSize),
 
 		overCalls(declare("mcp_calls", "count", "Calls of MCP tools.", mcpMap, "McpToolCallBegin.invocation.server", "McpToolCallBegin.invocation.tool"), trace.MCPCall, one),
 		overCalls(declare("mcp_failures", "count", "MCP calls that returned an error or did not get through.", mcpMap, "McpToolCallEnd.result"),
-			trace.MCPCall, Failure, trace.MCPOutcomes),
-		overCalls(declare("mcp_seconds", "seconds", "Run time of MCP calls.", mcpMap, "McpToolCallEnd.duration"), trace.MCPCall, RunTime, trace.MCPTimes),
-		overCalls(declare("mcp_output_bytes", "bytes", "Text that MCP calls returned.", mcpMap, "McpToolCallEnd.result"), trace.MCPCall, OutputSize),
+			trace.MCPCall, failure, trace.MCPOutcomes),
+		overCalls(declare("mcp_seconds", "seconds", "Run time of MCP calls.", mcpMap, "McpToolCallEnd.duration"), trace.MCPCall, runTime, trace.MCPTimes),
+		overCalls(declare("mcp_output_bytes", "bytes", "Text that MCP calls returned.", mcpMap, "McpToolCallEnd.result"), trace.MCPCall, outputSize),
 
 		overCalls(declare("patches", "count", "Patches attempted, also those sent through the shell.", patchMap), trace.PatchCall, one),
 		overCalls(declare("patch_failures", "count", "Patches that did not apply.", patchMap, "PatchApplyEnd.success", "PatchApplyEnd.status"),
-			trace.PatchCall, Failure, trace.PatchOutcomes),
+			trace.PatchCall, failure, trace.PatchOutcomes),
 		filesChanged(),
 		overCalls(declare("lines_added", "lines", "Lines that applied patches add.", patchMap, "PatchApplyBegin.changes"),
 			trace.PatchCall, patchLines(func(c *facts.Call) int32 { return c.Added }), trace.PatchOutcomes, trace.PatchLines),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"codex-assay/loaders/protocol"
 	"codex-assay/loaders/trace"
 )
 
@@ -59,7 +60,7 @@ func readPatch(call *trace.Call, input gjson.Result) {
 	if input.IsObject() {
 		patch = input.Get("patch")
 	}
-	if call.Changes = splitPatch(patch.Str); len(call.Changes) > 0 {
+	if call.Changes = protocol.ParsePatch(patch.Str); len(call.Changes) > 0 {
 		return
 	}
 	for _, path := range append(input.Get("paths").Array(), input.Get("file_path")) {
@@ -67,17 +68,6 @@ func readPatch(call *trace.Call, input gjson.Result) {
 			call.Changes = append(call.Changes, trace.Change{Path: path.Str})
 		}
 	}
-}
-
-func splitPatch(patch string) (changes []trace.Change) {
-	for section := range strings.SplitSeq(patch, "\n*** ") {
-		header, body, _ := strings.Cut(section, "\n")
-		switch action, path, _ := strings.Cut(strings.TrimSpace(header), ": "); action {
-		case "Add File", "Update File", "Delete File", "Move to":
-			changes = append(changes, trace.Change{Path: path, Diff: trace.Plain(body), Deleted: action == "Delete File"})
-		}
-	}
-	return changes
 }
 
 // readResult trusts the result over the hook's family, which may say only that the tool ran.

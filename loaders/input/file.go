@@ -4,6 +4,7 @@ package input
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -114,4 +115,23 @@ func IsCredential(name string) bool {
 		}
 	}
 	return false
+}
+
+// ReadSetting returns a policy, a map or a baseline as UTF-8. An error calls the file by what it is.
+func ReadSetting(what, path string, limit int64) ([]byte, error) {
+	if IsCredential(path) {
+		return nil, fmt.Errorf("the %s %s is named as a credential file is, and those are never opened", what, trace.ShowPath(path))
+	}
+	var text []byte
+	source, err := os.Open(path)
+	if err == nil {
+		text, err = jsonl.ReadText(source, limit)
+		_ = source.Close() // it was only read
+	}
+	if errors.Is(err, jsonl.ErrTooLarge) {
+		return nil, fmt.Errorf("the %s %s is larger than the limit of %d MiB", what, trace.ShowPath(path), limit>>20)
+	} else if err != nil {
+		return nil, fmt.Errorf("the %s %s could not be read: %s", what, trace.ShowPath(path), Cause(err))
+	}
+	return text, nil
 }

@@ -25,17 +25,21 @@ type Listing struct {
 	// Findings reports what could not be listed.
 	Findings []trace.Finding
 
-	seen map[string]bool
+	// Covered marks each path that leads to files which an earlier path has listed.
+	Covered []bool
+
+	seen map[string]int
 }
 
 // Find lists the files below the paths. With none it lists the Codex homes. The path "-" is stdin.
 func Find(paths []string, stdin io.Reader) (*Listing, error) {
-	listing := &Listing{seen: map[string]bool{}}
+	listing := &Listing{seen: map[string]int{}}
 	homes := len(paths) == 0
 	if homes {
 		paths = codexHomes()
 	}
 	labels := labelsOf(paths)
+	listing.Covered = make([]bool, len(paths))
 	for i, given := range paths {
 		listing.Roots = append(listing.Roots, trace.ShowPath(given))
 		if given == "-" {
@@ -110,7 +114,7 @@ func (l *Listing) add(given string, index int, label string, home bool) error {
 		}
 		file.stream = &stream{Reader: opened}
 	}
-	if l.first(resolved) {
+	if l.first(resolved, index) {
 		l.Files = append(l.Files, file)
 	}
 	return nil
@@ -127,9 +131,9 @@ func resolve(given string) string {
 }
 
 // first reports whether this is the first visit. That ends loops of links, and overlaps of paths.
-func (l *Listing) first(resolved string) bool {
-	seen := l.seen[resolved]
-	l.seen[resolved] = true
+func (l *Listing) first(resolved string, given int) bool {
+	before, seen := l.seen[resolved]
+	l.seen[resolved], l.Covered[given] = given, l.Covered[given] || seen && before != given
 	return !seen
 }
 
@@ -140,7 +144,7 @@ type walker struct {
 }
 
 func (w *walker) folder(dir, resolved, relative string, home bool) {
-	if !w.first(resolved) {
+	if !w.first(resolved, w.given) {
 		return
 	}
 	entries, err := os.ReadDir(dir)
@@ -178,7 +182,7 @@ func (w *walker) entry(at, resolved, relative string, mode fs.FileMode) {
 	case IsCredential(relative) || IsCredential(resolved):
 	case !mode.IsRegular():
 		w.unreadable(relative, errors.New("it is a pipe or a device, not a file"))
-	case w.first(resolved):
+	case w.first(resolved, w.given):
 		w.Files = append(w.Files, &File{Path: at, Root: w.root, Relative: relative, Name: path.Join(w.label, relative), Given: w.given})
 	}
 }

@@ -140,7 +140,7 @@ func EventType(name string) *Type {
 
 var responseTypes = map[string]*Type{
 	"message":                 messageType,
-	"reasoning":               {New: Of[reasoning], Acts: true},
+	"reasoning":               {New: Of[reasoning]},
 	"function_call":           {New: Of[functionCall], Usage: mentionsSpawn, Acts: true},
 	"custom_tool_call":        {New: Of[functionCall], Acts: true},
 	"local_shell_call":        {New: Of[localShellCall], Acts: true},

@@ -17,6 +17,9 @@ const (
 // Name returns a copy of a recorded id or name that is fit to keep and publish:
 // bounded, with no absolute path and no credential.
 func Name(recorded string) string {
+	if recorded == "" || isUUID(recorded) {
+		return strings.Clone(recorded)
+	}
 	if isAbsolute(recorded) {
 		recorded = BaseName(recorded)
 	}
@@ -44,6 +47,11 @@ func BaseName(path string) string {
 	return path[strings.LastIndexAny(path, `/\`)+1:]
 }
 
+func isUUID(text string) bool {
+	return len(text) == 36 && text[8] == '-' && text[13] == '-' &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'f') })
+}
+
 func isAbsolute(path string) bool {
 	return len(path) > 2 && (path[0] == '/' || path[0] == '\\' || path[:2] == "~/" || path[1:3] == `:\` || path[1:3] == ":/") ||
 		strings.HasPrefix(path, "file:/")
@@ -58,14 +66,30 @@ func clip(text string, runes int) string {
 	return text
 }
 
+// keyShapes holds the well-known starts of keys, each with the pattern of the rest.
+var keyShapes = []struct{ starts, rest string }{
+	{"sk- glpat-", `[\w-]{16,}`},
+	{"sk_live_ sk_test_ rk_live_ rk_test_", `\w{16,}`},
+	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\w{20,}`},
+	{"xoxa- xoxb- xoxp- xoxr- xoxs-", `[\w-]{10,}`},
+	{"AKIA ASIA", `[A-Z0-9]{16}`},
+	{"AIza", `[\w-]{30,}`},
+	{"hf_ npm_", `\w{30,}`},
+	{"eyJ", `[\w-]{8,}\.[\w-]{8,}\.[\w-]*`},
+	{"0x", `[0-9a-fA-F]{64}`},
+}
+
 // In each pattern, the first group is the part that stays.
 var credentialPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	const value = `(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
 	const word = `(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|passw(?:or)?d|passphrase|token|credential|mnemonic|seed[_ -]?phrase)`
+	var keys []string
+	for _, shape := range keyShapes {
+		keys = append(keys, "(?:"+strings.ReplaceAll(shape.starts, " ", "|")+")"+shape.rest)
+	}
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)`),
-		regexp.MustCompile(`()\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|` +
-			`xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_\w{30,}|npm_\w{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|0x[0-9a-fA-F]{64})`),
+		regexp.MustCompile(`()\b(?:` + strings.Join(keys, "|") + `)`),
 		regexp.MustCompile(`(?i)(\bbearer\s+|\bauthorization:\s*(?:basic|token)\s+)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(?i)(` + word + `(?:_[\w-]+)?\\?["']?\s*[=:]\s*|--[\w-]*` + word + `\s+)` + value),
 		regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`),
@@ -87,9 +111,15 @@ func Mask(text string) string {
 // plainlyHarmless spares ids and short names the patterns, which cost more than reading them does.
 func plainlyHarmless(text string) bool {
 	const shortestKey = 15
-	if _, isID := UUIDTime(text); isID {
-		return true
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '=' || r == ':' || unicode.IsSpace(r) }) {
+		return false
 	}
-	separated := strings.ContainsFunc(text, func(r rune) bool { return r == '=' || r == ':' || unicode.IsSpace(r) })
-	return !separated && (len(text) < shortestKey || strings.HasPrefix(text, "gpt-") && len(text) < 2*shortestKey)
+	for i := 0; i < len(keyShapes) && len(text) >= shortestKey; i++ {
+		for start := range strings.SplitSeq(keyShapes[i].starts, " ") {
+			if strings.Contains(text, start) {
+				return false
+			}
+		}
+	}
+	return true
 }

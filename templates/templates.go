@@ -1,0 +1,9 @@
+// Package templates embeds the built-in policy packs and the report templates.
+package templates
+
+import "embed"
+
+// Files holds packs/NAME.toml and the templates beside this file.
+//
+//go:embed packs/*.toml *.tmpl
+var Files embed.FS
