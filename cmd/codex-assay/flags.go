@@ -117,7 +117,7 @@ type formatFlag struct {
 
 // add declares the flag. The first format is the default, and may be empty.
 func (f *formatFlag) add(cmd *cobra.Command, formats ...string) {
-	f.name, f.allowed = formats[0], slices.DeleteFunc(formats, func(name string) bool { return name == "" })
+	f.name, f.allowed = formats[0], slices.DeleteFunc(slices.Clone(formats), func(name string) bool { return name == "" })
 	cmd.Flags().Var(f, "format", "one of "+strings.Join(f.allowed, ", "))
 	if slices.Contains(f.allowed, "json") {
 		cmd.Flags().BoolFunc("json", "short for --format json", func(string) error { return f.Set("json") })

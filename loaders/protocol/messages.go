@@ -90,7 +90,7 @@ func layerOf(head string) string {
 	}
 	tag, _, closed := strings.Cut(head, ">")
 	tag, opened := strings.CutPrefix(tag, "<")
-	const tags = `collaboration_mode environment_context model_switch personality_spec skill subagent_notification
+	const tags = `collaboration_mode environment_context model_switch personality_spec skill subagent_notification tools
 		turn_aborted user_action user_shell_command`
 	if opened && closed && (strings.HasSuffix(tag, "instructions") || Listed(tags, tag)) {
 		return tag
