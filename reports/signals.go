@@ -12,10 +12,6 @@ import (
 	"codex-assay/reports/table"
 )
 
-func ofRecordings(s *signals.Signal) bool {
-	return s.Scope == signals.Thread || s.Scope == signals.Turn
-}
-
 func aggregateOf(s *signals.Signal) string {
 	if numerator, denominator, isQuotient := s.Quotient(); isQuotient {
 		return numerator.Name + " / " + denominator.Name
@@ -29,7 +25,7 @@ func SignalsJSON(w io.Writer, list []*signals.Signal) error {
 	d.Items("signals", len(list), func(b *jsonout.Buffer, i int) {
 		s, best := list[i], map[string]string{}
 		for format, name := range trace.FormatNames {
-			if ofRecordings(s) {
+			if s.OfRecordings() {
 				best[name] = s.Best(trace.Format(format)).String()
 			}
 		}
@@ -70,12 +66,12 @@ func SignalsMarkdown(w io.Writer, list []*signals.Signal) error {
 		"Total says how a report's totals come about, with the name there if it differs. " + bestLegend + "\n"
 	for _, section := range scopes {
 		laid := table.New("Signal", "Unit", "Total", "Best label", "Definition")
-		if ofRecordings(&signals.Signal{Scope: section.scope}) {
+		if section.scope == signals.Thread || section.scope == signals.Turn {
 			laid = table.New("Signal", "Unit", "Total", "Recordings", "Definition")
 		}
 		for _, s := range list {
 			best, total := table.Text(s.Label().String()), table.Join(", as ", table.Text(string(s.Stat)), table.Name(s.Total))
-			if ofRecordings(s) {
+			if s.OfRecordings() {
 				best = table.Name(bestLabels(s))
 			}
 			if _, _, isQuotient := s.Quotient(); isQuotient {
@@ -103,7 +99,7 @@ func (s Screen) Signals(list []*signals.Signal) error {
 		text.WriteString(section.heading + "\n\n")
 		for _, signal := range slices.DeleteFunc(slices.Clone(list), func(s *signals.Signal) bool { return s.Scope != section.scope }) {
 			line := fmt.Sprintf("%-38s %-11s %-13s", signal.Name, signal.Unit, signal.Label())
-			if ofRecordings(signal) {
+			if signal.OfRecordings() {
 				line += bestLabels(signal)
 			}
 			text.WriteString("  " + strings.TrimSpace(line) + "\n" + s.Wrap("      ", signal.Definition))
@@ -123,7 +119,7 @@ func (s Screen) signal(signal *signals.Signal) error {
 		const indent = "               "
 		text += fmt.Sprintf("  %-13s%s", row[0], strings.TrimPrefix(s.Wrap(indent, row[1]), indent))
 	}
-	if ofRecordings(signal) {
+	if signal.OfRecordings() {
 		laid := table.New("Recording", "Best label")
 		for format, name := range trace.FormatNames {
 			laid.Add(table.Text(name), table.Text(signal.Best(trace.Format(format)).String()))

@@ -1,13 +1,6 @@
 package behaviour
 
-import (
-	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
-
-	"codex-assay/loaders/trace"
-)
+import "codex-assay/loaders/trace"
 
 // Category is one thing that an assistant message can do. A message can do several.
 type Category struct {
@@ -41,7 +34,6 @@ const (
 	result       cue = 1 << 8
 	toolAction   cue = 1 << len(Categories)
 	commonWord       = toolAction << 1
-	opensPair        = commonWord << 1
 )
 
 const (
@@ -49,107 +41,6 @@ const (
 	// No other language in Latin script uses many of these.
 	commonWords = "the and is are to of it this that with for now not has have i'm i'll i've will be"
 )
-
-// word is a word of up to 16 lower-case ASCII bytes, packed so that looking it up is cheap.
-type word struct{ high, low uint64 }
-
-func (w word) with(letter byte) word { return word{w.high<<8 | w.low>>56, w.low<<8 | uint64(letter)} }
-
-func (w word) hash() uint64 { return (w.low ^ w.high*31) * 0x9E3779B97F4A7C15 }
-
-type lexicon struct {
-	words map[word]cue
-	pairs map[[2]word]cue
-	// maybe rules out most words without a look in the maps.
-	maybe [1 << 13]bool
-}
-
-func (l *lexicon) add(list string, shows cue) {
-	pack := func(text string) (packed word) {
-		for i := range len(text) {
-			packed = packed.with(text[i])
-		}
-		return packed
-	}
-	for entry := range strings.FieldsSeq(list) {
-		first, second, isPair := strings.Cut(entry, "_")
-		if l.maybe[pack(first).hash()>>51] = true; isPair {
-			l.words[pack(first)] |= opensPair
-			l.pairs[[2]word{pack(first), pack(second)}] |= shows
-		} else {
-			l.words[pack(first)] |= shows
-		}
-	}
-}
-
-var english = sync.OnceValue(func() *lexicon {
-	l := &lexicon{words: map[word]cue{}, pairs: map[[2]word]cue{}}
-	for i, category := range Categories {
-		l.add(category.cues, 1<<i)
-	}
-	l.add(toolActions, toolAction)
-	l.add(commonWords, commonWord)
-	return l
-})
-
-// reading is what one pass over a message finds.
-type reading struct {
-	chars, stops int
-	// words counts the words in ASCII, and foreign the letters outside it.
-	words, foreign int
-	cues           cue
-
-	previous word
-	pairOpen bool
-}
-
-func scan(text string) (r reading) {
-	known := english()
-	var current word
-	for i := 0; i < len(text); r.chars++ {
-		letter, size := rune(text[i]), 1
-		if letter >= utf8.RuneSelf {
-			letter, size = utf8.DecodeRuneInString(text[i:])
-		}
-		i += size
-		if lower := letter | 0x20; 'a' <= lower && lower <= 'z' {
-			current = current.with(byte(lower))
-			continue
-		}
-		switch {
-		case '0' <= letter && letter <= '9':
-			current = current.with(byte(letter))
-			continue
-		case (letter == '\'' || letter == '’') && current != word{} && i < len(text) && text[i] >= 'A':
-			current = current.with('\'')
-			continue
-		case letter == '.' || letter == '!' || letter == '?' || letter == '。' || letter == '！' || letter == '？':
-			r.stops++
-		case size > 1 && (letter >= '\u3040' && letter <= '\ud7a3' || unicode.IsLetter(letter)):
-			r.foreign++
-		}
-		if current != (word{}) {
-			r.take(known, current)
-			current = word{}
-		}
-	}
-	if current != (word{}) {
-		r.take(known, current)
-	}
-	return r
-}
-
-func (r *reading) take(known *lexicon, current word) {
-	r.words++
-	if r.pairOpen {
-		r.cues |= known.pairs[[2]word{r.previous, current}]
-	}
-	if r.pairOpen = false; known.maybe[current.hash()>>51] {
-		shows := known.words[current]
-		r.cues |= shows
-		r.previous, r.pairOpen = current, shows&opensPair != 0
-	}
-}
 
 // categories returns the message's categories. The cues are English, so a message in another language has none.
 func (r *reading) categories(message trace.Message) (found cue, isEnglish bool) {

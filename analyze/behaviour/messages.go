@@ -22,7 +22,7 @@ type narration struct {
 func countChars(text string) int { return utf8.RuneCountInString(text) }
 
 func (w *Watcher) answer(message trace.Message) {
-	text := message.Text.String()
+	text := message.Text.In(&w.text)
 	read := scan(text)
 	tokens := max(1, read.chars/CharsPerToken)
 	w.messages++

@@ -2,10 +2,9 @@
 package behaviour
 
 import (
-	"slices"
-
 	"codex-assay/analyze/facts"
 	"codex-assay/analyze/shell"
+	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/trace"
 )
 
@@ -19,6 +18,7 @@ type Watcher struct {
 	turn *facts.Turn
 	// turns counts the thread's turns so far.
 	turns int
+	text  jsonl.Scratch
 	narration
 	calls
 	memory
@@ -28,6 +28,9 @@ type Watcher struct {
 
 // StartTurn makes the turn the one that events count towards.
 func (w *Watcher) StartTurn(turn *facts.Turn) {
+	if w.turn != nil && w.turn != turn {
+		turn.Work.Calls = w.trimCalls()
+	}
 	w.turn, w.narration = turn, narration{}
 	if !turn.Implicit {
 		w.turns++
@@ -50,7 +53,7 @@ func (w *Watcher) Message(message trace.Message) {
 	case trace.Assistant:
 		w.answer(message)
 	case trace.Reasoning:
-		w.count(facts.ReasoningChars, countChars(message.Text.String()))
+		w.count(facts.ReasoningChars, countChars(message.Text.In(&w.text)))
 	case trace.Instruction:
 		w.instruct(message)
 	}
@@ -76,7 +79,12 @@ func (w *Watcher) Snapshot(snapshot trace.Snapshot) {
 func (w *Watcher) Close() {
 	w.countFiles()
 	w.sizeBreaks()
-	for _, turn := range w.Thread.Turns {
-		turn.Work.Calls = slices.Clone(turn.Work.Calls) // without the room that append left
-	}
+	w.trimCalls()
+}
+
+// trimCalls leaves the turn its calls without the room that append left, and returns that room for the next turn.
+func (w *Watcher) trimCalls() (room []facts.Call) {
+	room = w.turn.Work.Calls
+	w.turn.Work.Calls = append([]facts.Call(nil), room...)
+	return room[:0]
 }

@@ -49,6 +49,10 @@ type Aggregate struct {
 
 // Add takes in one member.
 func (a *Aggregate) Add(member Figure) {
+	if member.Label != Unobservable && member.Bound == Exact && !member.Invalid && a.Stat == Sum {
+		a.result.Value, a.result.Label, a.Known = a.result.Value+member.Value, max(a.result.Label, member.Label), a.Known+1
+		return
+	}
 	if member.Invalid && a.whyInvalid == "" {
 		a.whyInvalid = member.Reason
 	}

@@ -46,27 +46,32 @@ func (b Bound) and(other Bound) Bound { return b | other }
 // Figure is a value with its label.
 type Figure struct {
 	Value float64
+	Marks
+	// Reason says why the figure is unobservable, partial or invalid.
+	Reason string
+}
+
+// Marks says how well a figure is known. As a struct of its own, it lets the compiler keep a Figure in registers.
+type Marks struct {
 	Label Label
 	Bound Bound
 	// Inapplicable marks an unobservable figure that had nothing to measure, so that aggregates lack nothing.
 	Inapplicable bool
 	// Invalid marks evidence that contradicts itself.
 	Invalid bool
-	// Reason says why the figure is unobservable, partial or invalid.
-	Reason string
 }
 
 // Of returns an exact figure.
 func Of[N int | int32 | int64 | float64](value N, label Label) Figure {
-	return Figure{Value: float64(value), Label: label}
+	return Figure{Value: float64(value), Marks: Marks{Label: label}}
 }
 
 // Unknown returns a figure that the files cannot give.
-func Unknown(reason string) Figure { return Figure{Label: Unobservable, Reason: reason} }
+func Unknown(reason string) Figure { return Figure{Marks: Marks{Label: Unobservable}, Reason: reason} }
 
 // None returns the figure of something that did not happen, such as the size of a compaction where there was none.
 func None(reason string) Figure {
-	return Figure{Label: Unobservable, Inapplicable: true, Reason: reason}
+	return Figure{Marks: Marks{Label: Unobservable, Inapplicable: true}, Reason: reason}
 }
 
 // Measured turns a measure into a figure, with a reason for when it is unknown.
@@ -190,7 +195,7 @@ func (s Stored) Figure() (Figure, error) {
 	if !ok || (s.Value == nil) != (label == Unobservable) {
 		return Figure{}, errors.New("a figure needs a known label, and a value unless it is unobservable")
 	}
-	f := Figure{Label: label, Inapplicable: s.Applies != nil && !*s.Applies, Invalid: s.Invalid, Reason: s.Reason}
+	f := Figure{Marks: Marks{Label: label, Inapplicable: s.Applies != nil && !*s.Applies, Invalid: s.Invalid}, Reason: s.Reason}
 	if s.Value != nil {
 		f.Value = *s.Value
 	}

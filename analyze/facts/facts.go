@@ -32,6 +32,10 @@ type Thread struct {
 	Unknown string
 	// Imported marks a thread that was read from an export.
 	Imported bool
+	// Filtered marks a thread that a filter has been over, so that turns, requests and children may be gone.
+	Filtered bool
+	// Trim is set for a fork from which lineage has taken copied turns.
+	Trim *Trim
 	// Skills is the catalogue, where one was recorded.
 	Skills []string
 
@@ -39,6 +43,8 @@ type Thread struct {
 	Children []*Thread
 	// ChildMissing is set if any of its turns has that mark.
 	ChildMissing bool
+	// Figures holds the signals that have been worked out already, by their place in the catalogue.
+	Figures []evidence.Packed
 }
 
 // Config is the settings that a thread ran with. An empty field was not recorded.
@@ -95,6 +101,8 @@ type Turn struct {
 	Duration, FirstToken trace.Measure
 
 	Requests []Request
+	// Unsettled is Requests as recorded, where lineage has changed them in a way that one more recording could overturn.
+	Unsettled []Request
 	// Gap says what billed usage is known to be missing from Requests.
 	Gap string
 	// Unreconciled lists the lines at which the running total rose by something other than its request.

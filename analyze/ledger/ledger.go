@@ -41,6 +41,9 @@ type Ledger struct {
 	// lost is the turn of a damaged line that no running total has yet passed.
 	lost *facts.Turn
 
+	// room is where a turn's requests gather, so that each turn keeps only what it needs.
+	room []facts.Request
+
 	billing                   *facts.Billing
 	upcoming                  string
 	window, previous, opening int32
@@ -196,6 +199,9 @@ func (l *Ledger) add(turn *facts.Turn, at trace.At, usage trace.Usage, omitted t
 	if l.opening == 0 && !l.inherited {
 		l.opening = clamp(usage.Input)
 	}
+	if turn.Requests == nil {
+		turn.Requests, l.room = l.room, nil
+	}
 	turn.Requests = append(turn.Requests, facts.Request{
 		Usage: usage, Time: at.Time, Line: int32(at.Line), Billing: l.billing, Omitted: omitted,
 		Window: l.window, Previous: l.previous, Opening: l.opening,
@@ -221,7 +227,11 @@ func (l *Ledger) EndTurn(turn *facts.Turn) {
 		}
 	}
 	l.recorded, l.loose = false, l.loose[:0]
-	turn.Requests = slices.Clone(turn.Requests) // without the room that append left
+	if len(turn.Requests) > 0 {
+		l.room, turn.Requests = turn.Requests[:0], slices.Clone(turn.Requests)
+	} else {
+		turn.Requests = nil
+	}
 }
 
 // Close settles the recording.

@@ -38,7 +38,7 @@ func (c *Catalogue) AddRule(rule *rules.Rule, index int) {
 }
 
 func (c *Catalogue) add(s *Signal) {
-	s.Stat = cmp.Or(s.Stat, evidence.Sum)
+	s.Stat, s.index = cmp.Or(s.Stat, evidence.Sum), len(c.All)
 	c.All, c.byName[s.Name], c.byName[s.TotalName()] = append(c.All, s), s, s
 	c.resolve(s)
 }

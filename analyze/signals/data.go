@@ -3,8 +3,10 @@ package signals
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/facts"
@@ -21,6 +23,9 @@ type Data struct {
 	Findings []trace.Finding
 	// Unread says that a file is missing from everything, and Untimed that a filter could not place some usage.
 	Unread, Untimed string
+
+	orphaned     string
+	findOrphaned sync.Once
 }
 
 // Member is one of the things that a signal's aggregate is made of: a turn, a thread, a scenario or a variant.
@@ -113,7 +118,7 @@ func (s *Signal) ofData(d *Data) evidence.Figure {
 // HasSubject reports whether the data holds anything of the kind that the signal measures, whatever the map allows.
 func (s *Signal) HasSubject(d *Data) bool {
 	uncapped := *s
-	uncapped.ceiling = evidence.Entry{}
+	uncapped.ceiling, uncapped.index = evidence.Entry{}, math.MaxInt
 	return uncapped.Aggregate(d, Selection{}).Known()
 }
 
@@ -128,9 +133,8 @@ type Selection struct {
 func (s *Signal) Aggregate(d *Data, selection Selection) evidence.Figure {
 	if s.ratio[0] != "" && selection.Stat == "" {
 		if selection.OverKnown {
-			known := *d
-			known.Threads = slices.DeleteFunc(slices.Clone(d.Threads), func(t *facts.Thread) bool { return !s.OfThread(t).Known() })
-			d = &known
+			known := slices.DeleteFunc(slices.Clone(d.Threads), func(t *facts.Thread) bool { return !s.OfThread(t).Known() })
+			d = &Data{Threads: known, Unread: d.Unread, Untimed: d.Untimed}
 		}
 		return s.divide(s.parts[0].Aggregate(d, selection), s.parts[1].Aggregate(d, selection))
 	}
@@ -160,16 +164,18 @@ func (s *Signal) Fold(members iter.Seq[Member], selection Selection) (figure evi
 
 // Gap says why the data lacks threads or turns that it cannot even list, if it does.
 func (d *Data) Gap() string {
-	if gap := cmp.Or(d.Unread, d.Untimed); gap != "" || !slices.ContainsFunc(d.Threads, func(t *facts.Thread) bool { return t.ChildMissing }) {
-		return gap
-	}
-	return ChildMissing
+	d.findOrphaned.Do(func() {
+		if slices.ContainsFunc(d.Threads, func(t *facts.Thread) bool { return t.ChildMissing }) {
+			d.orphaned = ChildMissing
+		}
+	})
+	return cmp.Or(d.Unread, d.Untimed, d.orphaned)
 }
 
 // WithGaps makes an aggregate partial if the data is known to lack members that it cannot even list.
 func (s *Signal) WithGaps(d *Data, figure evidence.Figure, selection Selection) evidence.Figure {
 	gap := d.Unread
-	if s.Scope == Turn || s.Scope == Thread {
+	if s.OfRecordings() {
 		gap = d.Gap()
 	}
 	if gap == "" || !figure.Known() || len(s.Needs) == 0 && s.final {
@@ -180,7 +186,7 @@ func (s *Signal) WithGaps(d *Data, figure evidence.Figure, selection Selection) 
 
 // Places returns the lines that account for a member's figure, or else where the member starts.
 func (s *Signal) Places(member Member) (places []trace.Pos) {
-	if s.places != nil && member.Thread != nil && !member.Thread.Imported {
+	if s.places != nil && member.Thread != nil {
 		for _, turn := range member.Thread.Turns {
 			if member.Turn == nil || member.Turn == turn {
 				places = append(places, s.places(turn)...)

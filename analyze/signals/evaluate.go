@@ -111,7 +111,14 @@ func (s *Signal) divide(numerator, denominator evidence.Figure) evidence.Figure 
 
 // OfThread returns the signal's figure for a thread's own work.
 func (s *Signal) OfThread(thread *facts.Thread) evidence.Figure {
+	if s.index < len(thread.Figures) {
+		if figure, prepared := thread.Figures[s.index].Figure(); prepared {
+			return figure
+		}
+	}
 	switch {
+	case s.tree != "" && len(thread.Children) == 0 && !thread.ChildMissing:
+		return s.capped(s.parts[0].OfThread(thread))
 	case s.ratio[0] != "":
 		return s.divide(s.parts[0].OfThread(thread), s.parts[1].OfThread(thread))
 	case s.tree != "":

@@ -57,12 +57,14 @@ type Signal struct {
 
 	// final marks a figure of a turn that is exact even if the turn is unfinished or damaged.
 	final bool
-	// relinked marks a signal that depends on which other threads are in the input, so that an export's figure does not hold.
+	// relinked marks a signal that other recordings in the input can change, so that an export's figure does not hold.
+	// It is computed from facts that an export keeps.
 	relinked bool
 	// places lists what accounts for a turn's figure.
 	places func(*facts.Turn) []trace.Pos
 
 	// These are set when the catalogue is built.
+	index   int
 	ceiling evidence.Entry
 	parts   []*Signal
 }
@@ -89,6 +91,9 @@ func (s *Signal) Best(format trace.Format) evidence.Label {
 	}
 	return label
 }
+
+// OfRecordings reports whether the signal describes threads or turns.
+func (s *Signal) OfRecordings() bool { return s.Scope == Thread || s.Scope == Turn }
 
 // OfTurns reports whether the signal has a value for each turn, of which a thread's is the aggregate.
 func (s *Signal) OfTurns() bool { return s.ofRequest != nil || s.ofTurn != nil }

@@ -13,7 +13,7 @@ const anyCall = trace.CallKind(255)
 
 // overCalls declares the sum, over a turn's calls of one kind, of a figure of each.
 func overCalls(s Signal, kind trace.CallKind, of func(*facts.Call) evidence.Figure, needs ...trace.Facet) Signal {
-	s.Scope, s.Needs = Thread, append(needs, trace.Calls)
+	s.Scope, s.Needs, s.relinked = Thread, append(needs, trace.Calls), true
 	s.ofTurn = func(t *facts.Turn) evidence.Figure {
 		sum := evidence.Aggregate{Stat: evidence.Sum}
 		for i := range t.Work.Calls {
@@ -176,6 +176,7 @@ func filesChanged() Signal {
 		trace.PatchCall, patchLines(func(*facts.Call) int32 { return 0 }), trace.PatchOutcomes)
 	// The calls give the label and what is unknown; the count of distinct files is the turn's.
 	ofCalls := signal.ofTurn
+	signal.relinked = false
 	signal.ofTurn = func(t *facts.Turn) evidence.Figure {
 		figure := ofCalls(t)
 		figure.Value = float64(t.Work.Counts[facts.FilesChanged])

@@ -43,7 +43,7 @@ func turnsEnded(name, definition string, status trace.Status, fields ...string) 
 			}
 			return nil
 		},
-		final: true,
+		final: true, relinked: true,
 	}
 }
 
@@ -83,15 +83,15 @@ var turnSignals = []Signal{
 	turnsEnded("unfinished_turns", "Turns with no end: killed, or still running.", trace.Unfinished, "TurnComplete.turn_id"),
 	{
 		Name: "active_seconds", Unit: "seconds", Definition: "Time spent in turns, without the pauses between them.",
-		Scope: Thread, Map: durationMap, Needs: []trace.Facet{trace.Clock}, ofTurn: durationOf,
+		Scope: Thread, Map: durationMap, Needs: []trace.Facet{trace.Clock}, ofTurn: durationOf, relinked: true,
 	},
 	{
 		Name: TurnDuration, Unit: "seconds", Definition: "How long one turn took.",
-		Scope: Turn, Stat: evidence.Max, Total: "max_" + TurnDuration, Map: durationMap, Needs: []trace.Facet{trace.Clock}, ofTurn: durationOf,
+		Scope: Turn, Stat: evidence.Max, Total: "max_" + TurnDuration, Map: durationMap, Needs: []trace.Facet{trace.Clock}, ofTurn: durationOf, relinked: true,
 	},
 	{
 		Name: "time_to_first_token_seconds", Unit: "seconds", Definition: "How long a turn waited for the model's first token.",
-		Scope: Turn, Stat: evidence.P50, Total: "p50_time_to_first_token_seconds", final: true,
+		Scope: Turn, Stat: evidence.P50, Total: "p50_time_to_first_token_seconds", final: true, relinked: true,
 		Map: []string{"turn_lifecycle", "TurnComplete.time_to_first_token_ms"}, Needs: []trace.Facet{trace.FirstToken},
 		ofTurn: func(t *facts.Turn) evidence.Figure {
 			if !t.FirstToken.Known && (t.Implicit || t.Review || t.Status == trace.Aborted) {

@@ -2,6 +2,7 @@
 package summary
 
 import (
+	"slices"
 	"time"
 
 	"codex-assay/analyze"
@@ -47,12 +48,14 @@ type Total struct {
 	// Largest is the member with the largest value.
 	Largest signals.Member
 
+	sum  evidence.Aggregate
 	gaps []*Gap
 }
 
 // New judges a batch.
 func New(batch *analyze.Batch, loaded *policy.Loaded, base *baseline.Baseline, zone *time.Location) *Report {
 	r := &Report{Batch: batch, Policy: loaded, Baseline: base, Zone: zone, byName: map[string]*Total{}}
+	loaded.Catalogue.Prepare(batch.Threads, loaded.Catalogue.All)
 	r.Totals = make([]Total, len(loaded.Catalogue.All))
 	steps := []func(){
 		func() { r.Gates, r.Verdict = gates.Evaluate(loaded.Gates, &batch.Data, base) },
@@ -61,7 +64,9 @@ func New(batch *analyze.Batch, loaded *policy.Loaded, base *baseline.Baseline, z
 	}
 	for i, signal := range loaded.Catalogue.All {
 		r.Totals[i].Signal, r.byName[signal.Name] = signal, &r.Totals[i]
-		steps = append(steps, func() { r.Totals[i].add(&batch.Data) })
+	}
+	for group := range slices.Chunk(r.Totals, 16) {
+		steps = append(steps, func() { addUp(group, &batch.Data) })
 	}
 	parallel.Each(len(steps), func(i int) { steps[i]() })
 	r.Gaps, r.Insights = r.gatherGaps(), r.rankInsights()
@@ -71,25 +76,37 @@ func New(batch *analyze.Batch, loaded *policy.Loaded, base *baseline.Baseline, z
 // Total returns the total of the signal with the name, which must exist.
 func (r *Report) Total(name string) *Total { return r.byName[name] }
 
-func (t *Total) add(data *signals.Data) {
-	if _, _, isQuotient := t.Signal.Quotient(); isQuotient {
-		t.Figure = t.Signal.Aggregate(data, signals.Selection{})
-		return
-	}
-	noting := func(yield func(signals.Member) bool) {
-		for member := range t.Signal.Members(data) {
-			if t.note(&member); !yield(member) {
-				return
+// addUp takes a stretch of threads through several signals at a time, while it is in the processor's cache.
+func addUp(totals []Total, data *signals.Data) {
+	add := func(of *signals.Data, ofThreads bool) {
+		for i := range totals {
+			t := &totals[i]
+			if _, _, isQuotient := t.Signal.Quotient(); !isQuotient && t.Signal.OfRecordings() == ofThreads {
+				for member := range t.Signal.Members(of) {
+					t.note(&member)
+				}
 			}
 		}
 	}
-	t.Figure, t.Unknown = t.Signal.Fold(noting, signals.Selection{})
-	t.Figure = t.Signal.WithGaps(data, t.Figure, signals.Selection{})
+	for i := range totals {
+		totals[i].sum.Stat = totals[i].Signal.Stat
+	}
+	add(data, false)
+	for stretch := range slices.Chunk(data.Threads, 64) {
+		add(&signals.Data{Threads: stretch}, true)
+	}
+	for i := range totals {
+		t := &totals[i]
+		t.Figure, t.Unknown = t.Signal.WithGaps(data, t.sum.Figure(), signals.Selection{}), t.sum.Unknown
+		if _, _, isQuotient := t.Signal.Quotient(); isQuotient {
+			t.Figure = t.Signal.Aggregate(data, signals.Selection{})
+		}
+	}
 }
 
 func (t *Total) note(member *signals.Member) {
 	figure := member.Figure
-	if figure.Inapplicable {
+	if t.sum.Add(figure); figure.Inapplicable {
 		return
 	}
 	if t.Members++; figure.Value > t.Largest.Figure.Value {

@@ -18,12 +18,21 @@ type grouper struct {
 	owners map[*facts.Thread]*facts.Thread
 	// today is the day of the latest request. Most requests fall on that of the one before.
 	today day
+	dated bool
+	split []keyedPart
+}
+
+type keyedPart struct {
+	key rowKey
+	part
 }
 
 type day struct {
 	first, next       int64
 	date, week, month string
 }
+
+func (d *day) holds(at int64) bool { return d.first <= at && at < d.next }
 
 // rowKey holds only the dimensions that are grouped by.
 type rowKey struct {
@@ -49,23 +58,47 @@ func (g *grouper) findOwners(threads []*facts.Thread) {
 	}
 }
 
-func (g *grouper) addTurn(thread *facts.Thread, turn *facts.Turn) {
+// addThread adds a thread whole if it falls into one row, as most do, and else in parts.
+func (g *grouper) addThread(thread *facts.Thread) {
 	owner := cmp.Or(g.owners[thread], thread)
-	if len(turn.Requests) == 0 {
-		// A thread that did nothing still has its row.
-		if !turn.Idle(thread) || len(thread.Turns) == 1 && slices.Equal(g.By, []Dimension{Thread}) {
-			g.add(g.keyOf(owner, turn, turn.Start, thread.Config.Model), part{thread, turn, nil})
+	// A thread that did nothing still has its row.
+	if slices.Equal(g.By, []Dimension{Thread}) {
+		if g.RollUp {
+			g.add(rowKey{thread: owner}, part{thread: thread})
+		} else {
+			g.order = append(g.order, &Row{Keys: []string{thread.ID}, Thread: thread, parts: []part{{thread: thread}}})
 		}
 		return
 	}
-	start, key := 0, g.keyOf(owner, turn, turn.Requests[0].Time, turn.Requests[0].Billing.Model)
-	for i := 1; i < len(turn.Requests); i++ {
-		if next := g.keyOf(owner, turn, turn.Requests[i].Time, turn.Requests[i].Billing.Model); next != key {
-			g.add(key, part{thread, turn, turn.Requests[start:i]})
-			start, key = i, next
-		}
+	g.split = g.split[:0]
+	for _, turn := range thread.Turns {
+		g.splitTurn(owner, thread, turn)
 	}
-	g.add(key, part{thread, turn, turn.Requests[start:]})
+	if len(g.split) > 0 && g.split[0].key.turn == nil && !slices.ContainsFunc(g.split, func(p keyedPart) bool { return p.key != g.split[0].key }) {
+		g.add(g.split[0].key, part{thread: thread})
+		return
+	}
+	for _, p := range g.split {
+		g.add(p.key, p.part)
+	}
+}
+
+func (g *grouper) splitTurn(owner, thread *facts.Thread, turn *facts.Turn) {
+	if len(turn.Requests) == 0 && !turn.Idle(thread) {
+		g.split = append(g.split, keyedPart{g.keyOf(owner, turn, turn.Start, thread.Config.Model), part{thread, turn, nil}})
+	}
+	for rest := turn.Requests; len(rest) > 0; {
+		first, same := &rest[0], 1
+		key := g.keyOf(owner, turn, first.Time, first.Billing.Model)
+		for ; same < len(rest); same++ {
+			next := &rest[same]
+			alike := next.Billing == first.Billing && (!g.dated || first.Time != 0 && g.today.holds(next.Time))
+			if !alike && g.keyOf(owner, turn, next.Time, next.Billing.Model) != key {
+				break
+			}
+		}
+		g.split, rest = append(g.split, keyedPart{key, part{thread, turn, rest[:same]}}), rest[same:]
+	}
 }
 
 func (g *grouper) keyOf(owner *facts.Thread, turn *facts.Turn, at int64, model string) (key rowKey) {
@@ -93,10 +126,10 @@ func (g *grouper) keyOf(owner *facts.Thread, turn *facts.Turn, at int64, model s
 var noDay = &day{date: NoTime, week: NoTime, month: NoTime}
 
 func (g *grouper) dayOf(at int64) *day {
-	if at == 0 {
+	if g.dated = true; at == 0 {
 		return noDay
 	}
-	if at < g.today.first || at >= g.today.next {
+	if !g.today.holds(at) {
 		local := time.UnixMilli(at).In(g.Zone)
 		year, month, date := local.Date()
 		monday := time.Date(year, month, date-(int(local.Weekday())+6)%7, 0, 0, 0, 0, time.UTC)
@@ -125,7 +158,8 @@ func (g *grouper) add(key rowKey, p part) {
 		g.rows[key], g.order = row, append(g.order, row)
 	}
 	row.parts = append(row.parts, p)
-	if ownWork := key.turn != nil || key.thread != nil && !g.RollUp; p.turn.ChildMissing && !ownWork {
+	ownWork := key.turn != nil || key.thread != nil && !g.RollUp
+	if !ownWork && (p.turn == nil && p.thread.ChildMissing || p.turn != nil && p.turn.ChildMissing) {
 		row.gap = signals.ChildMissing
 	}
 }

@@ -64,7 +64,7 @@ type Row struct {
 	gap string
 }
 
-// part is some of a turn's requests.
+// part is some of a turn's requests, or a whole thread if it has no turn.
 type part struct {
 	thread   *facts.Thread
 	turn     *facts.Turn
@@ -75,7 +75,11 @@ type part struct {
 func (r *Row) Figure(signal *signals.Signal) evidence.Figure {
 	sum := evidence.Aggregate{Stat: signal.Stat}
 	for _, p := range r.parts {
-		sum.Add(signal.OfPart(p.thread, p.turn, p.requests))
+		if p.turn == nil {
+			sum.Add(signal.OfThread(p.thread))
+		} else {
+			sum.Add(signal.OfPart(p.thread, p.turn, p.requests))
+		}
 	}
 	if r.gap != "" {
 		return sum.Figure().Lacking(evidence.AtLeast, r.gap)
@@ -85,11 +89,19 @@ func (r *Row) Figure(signal *signals.Signal) evidence.Figure {
 
 // Models returns the models that the row's requests went to.
 func (r *Row) Models() (models []string) {
-	for _, p := range r.parts {
-		for i := range p.requests {
-			if model := p.requests[i].Billing.Model; model != "" && !slices.Contains(models, model) {
-				models = append(models, model)
+	var last *facts.Billing
+	add := func(requests []facts.Request) {
+		for i := range requests {
+			if billing := requests[i].Billing; billing != last && billing.Model != "" && !slices.Contains(models, billing.Model) {
+				models = append(models, billing.Model)
 			}
+			last = requests[i].Billing
+		}
+	}
+	for _, p := range r.parts {
+		add(p.requests)
+		for i := 0; p.turn == nil && i < len(p.thread.Turns); i++ {
+			add(p.thread.Turns[i].Requests)
 		}
 	}
 	slices.Sort(models)
@@ -102,6 +114,7 @@ func Group(data *signals.Data, catalogue *signals.Catalogue, grouping Grouping) 
 	if slices.Contains(grouping.By, Turn) {
 		table.Signals = append(table.Signals, catalogue.Named(signals.TurnUsageNames...)...)
 	}
+	catalogue.Prepare(data.Threads, table.Signals)
 	table.Totals = make([]evidence.Figure, len(table.Signals))
 	parallel.Each(len(table.Signals), func(i int) { table.Totals[i] = table.Signals[i].Aggregate(data, signals.Selection{}) })
 	return table
@@ -114,9 +127,7 @@ func Rows(threads []*facts.Thread, grouping Grouping) []*Row {
 		g.findOwners(threads)
 	}
 	for _, thread := range threads {
-		for _, turn := range thread.Turns {
-			g.addTurn(thread, turn)
-		}
+		g.addThread(thread)
 	}
 	slices.SortStableFunc(g.order, func(a, b *Row) int {
 		for i, dimension := range g.By {

@@ -38,23 +38,26 @@ func newNotice(method string) notice {
 
 // isKnown reports whether a method that we do not read is one that we know to say nothing that we measure.
 func isKnown(method string) bool {
-	const methods = `configWarning deprecationNotice error guardianWarning initialize initialized warning
-		item/autoApprovalReview/started item/commandExecution/terminalInteraction item/fileChange/patchUpdated
-		item/mcpToolCall/progress item/reasoning/summaryPartAdded item/tool/call item/tool/requestUserInput
-		rawResponse/completed rawResponseItem/completed review/start sessionConfigured
-		thread/archive thread/archived thread/closed thread/compact/start thread/deleted thread/list thread/read
-		thread/revert thread/rollback thread/unarchive thread/unarchived thread/unsubscribe
-		turn/diff/updated turn/interrupt turn/plan/updated turn/steer`
-	const families = `account app command config externalAgentConfig fs fuzzyFileSearch hook mcpServer model plugin process
-		remoteControl serverRequest skills windows windowsSandbox
-		thread/goal thread/name thread/readState thread/realtime thread/status`
 	family, rest, _ := strings.Cut(method, "/")
 	if second, _, nested := strings.Cut(rest, "/"); nested && family == "thread" {
 		family += "/" + second
 	}
 	return strings.HasSuffix(method, "elta") || strings.HasSuffix(method, "/requestApproval") ||
-		protocol.Listed(methods, method) || protocol.Listed(families, family) || newNotice(method) != nil
+		ignoredMethods[method] || ignoredFamilies[family] || newNotice(method) != nil
 }
+
+var (
+	ignoredMethods = protocol.SetOf(`configWarning deprecationNotice error guardianWarning initialize initialized warning
+		item/autoApprovalReview/started item/commandExecution/terminalInteraction item/fileChange/patchUpdated
+		item/mcpToolCall/progress item/reasoning/summaryPartAdded item/tool/call item/tool/requestUserInput
+		rawResponse/completed rawResponseItem/completed review/start sessionConfigured
+		thread/archive thread/archived thread/closed thread/compact/start thread/deleted thread/list thread/read
+		thread/revert thread/rollback thread/unarchive thread/unarchived thread/unsubscribe
+		turn/diff/updated turn/interrupt turn/plan/updated turn/steer`)
+	ignoredFamilies = protocol.SetOf(`account app command config externalAgentConfig fs fuzzyFileSearch hook mcpServer model plugin process
+		remoteControl serverRequest skills windows windowsSandbox
+		thread/goal thread/name thread/readState thread/realtime thread/status`)
+)
 
 // ofThread is the part of a notification that names its thread.
 type ofThread struct {

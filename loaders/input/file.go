@@ -99,7 +99,10 @@ func Cause(err error) string {
 
 // IsCredential reports whether a file name is that of a secret or a key. Such files are never opened.
 func IsCredential(name string) bool {
-	name = strings.ToLower(trace.BaseName(name))
+	if name = trace.BaseName(name); strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, ".jsonl") {
+		return false
+	}
+	name = strings.ToLower(name)
 	switch name {
 	case "auth.json", "config.toml", "credentials", "credentials.json", ".credentials.json", ".git-credentials",
 		".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass":

@@ -102,7 +102,7 @@ func (l *Listing) add(given string, index int, label string, home bool) error {
 	resolved := resolve(given)
 	if info.IsDir() {
 		w := walker{Listing: l, root: given, label: label, given: index}
-		w.folder(given, resolved, "", home)
+		w.folder(filepath.Clean(given), resolved, "", home)
 		return nil
 	}
 	file := &File{Path: given, Root: filepath.Dir(given), Relative: filepath.Base(given), Given: index}
@@ -162,9 +162,14 @@ func (w *walker) folder(dir, resolved, relative string, home bool) {
 		case home && name != "sessions" && name != "archived_sessions":
 		case name == ".git" || name == "node_modules" || benchRun && name == "workspace" || IsScratch(name):
 		default:
-			w.entry(filepath.Join(dir, name), filepath.Join(resolved, name), path.Join(relative, name), entry.Type())
+			w.entry(below(dir, name), below(resolved, name), strings.TrimPrefix(relative+"/"+name, "/"), entry.Type())
 		}
 	}
+}
+
+// below is filepath.Join without the cleaning, which is most of the cost of listing a file.
+func below(dir, name string) string {
+	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + name
 }
 
 func (w *walker) entry(at, resolved, relative string, mode fs.FileMode) {
@@ -174,16 +179,18 @@ func (w *walker) entry(at, resolved, relative string, mode fs.FileMode) {
 			w.unreadable(relative, err)
 			return
 		}
-		mode, resolved = info.Mode(), resolve(at)
+		if mode, resolved = info.Mode(), resolve(at); !mode.IsDir() && IsCredential(resolved) {
+			return
+		}
 	}
 	switch {
 	case mode.IsDir():
 		w.folder(at, resolved, relative, false)
-	case IsCredential(relative) || IsCredential(resolved):
+	case IsCredential(relative):
 	case !mode.IsRegular():
 		w.unreadable(relative, errors.New("it is a pipe or a device, not a file"))
 	case w.first(resolved, w.given):
-		w.Files = append(w.Files, &File{Path: at, Root: w.root, Relative: relative, Name: path.Join(w.label, relative), Given: w.given})
+		w.Files = append(w.Files, &File{Path: at, Root: w.root, Relative: relative, Name: w.at(relative).File, Given: w.given})
 	}
 }
 
@@ -201,7 +208,10 @@ func (w *walker) unread(relative string, err error) {
 }
 
 func (w *walker) at(relative string) trace.Pos {
-	return trace.Pos{File: cmp.Or(path.Join(w.label, relative), "."), Line: 1}
+	if w.label != "" {
+		relative = path.Join(w.label, relative)
+	}
+	return trace.Pos{File: cmp.Or(relative, "."), Line: 1}
 }
 
 // MayBeArtifact reports whether a file is named as recordings and payloads usually are.

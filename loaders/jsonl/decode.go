@@ -8,11 +8,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
 
-	"github.com/bytedance/sonic"
+	"github.com/bytedance/sonic/decoder"
 	"github.com/bytedance/sonic/unquote"
 	"github.com/goccy/go-json"
 )
@@ -27,42 +28,53 @@ func DecodeString(data string, target any) error {
 	return Decode(unsafe.Slice(unsafe.StringData(data), len(data)), target)
 }
 
-// Sonic passes over long strings several times faster, but is slower on short lines
-// and takes milliseconds to compile each type. Only long lines of large inputs repay that.
-const bulkyLine = 900
-
-var bulkDecoder = sync.OnceValue(func() sonic.API { return sonic.Config{ValidateString: true}.Froze() })
+// Sonic passes over strings several times faster and allocates less, but is slower on numbers
+// and takes milliseconds to compile each type. Only large inputs repay that.
+var bulkDecoders = sync.Pool{New: func() any {
+	bulk := decoder.NewDecoder("")
+	bulk.SetOptions(decoder.OptionValidateString | decoder.OptionCaseSensitive)
+	return bulk
+}}
 
 // Decode reads the line into target.
 func (l *Line) Decode(target any) error {
-	if len(l.Text) >= bulkyLine && l.from != nil && l.from.Bulk && bulkDecoder().UnmarshalFromString(l.String(), target) == nil {
+	if rest, decoded := l.DecodeQuickly(l.String(), target); decoded && rest == "" {
 		return nil
 	}
 	return Decode(l.Text, target)
 }
 
+// DecodeQuickly reads the value that a part of the line starts with, but only in a large input.
+// If it does not succeed, target may hold some of the value.
+func (l *Line) DecodeQuickly(part string, target any) (rest string, decoded bool) {
+	if l.from == nil || !l.from.Bulk {
+		return "", false
+	}
+	bulk := bulkDecoders.Get().(*decoder.Decoder)
+	bulk.Reset(part)
+	err, end := bulk.Decode(target), bulk.Pos()
+	bulkDecoders.Put(bulk)
+	if err != nil || end > len(part) { // mending invalid UTF-8 makes the text longer
+		return "", false
+	}
+	return part[end:], true
+}
+
 // Unquote decodes the inside of a JSON string.
-func Unquote(escaped string) string {
+func Unquote(escaped string) string { return new(Scratch).Unquote(escaped) }
+
+// Scratch is room for one decoded string at a time.
+type Scratch struct{ bytes []byte }
+
+// Unquote decodes the inside of a JSON string. The result is valid until the next call.
+func (s *Scratch) Unquote(escaped string) string {
 	if strings.IndexByte(escaped, '\\') < 0 {
 		return escaped
 	}
-	text, _ := unquote.String(escaped) // a bad escape leaves no text
-	return text
-}
-
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
-
-// UnquotedLen is the length of what Unquote returns, without keeping it.
-func UnquotedLen(escaped string) int {
-	buffer := scratch.Get().(*[]byte)
-	defer scratch.Put(buffer)
-	if cap(*buffer) < len(escaped) {
-		*buffer = make([]byte, 0, len(escaped))
+	if s.bytes = slices.Grow(s.bytes[:0], len(escaped)); unquote.IntoBytes(escaped, &s.bytes) != 0 {
+		return "" // a bad escape leaves no text
 	}
-	if escaped == "" || unquote.IntoBytes(escaped, buffer) != 0 {
-		return 0
-	}
-	return len(*buffer)
+	return unsafe.String(unsafe.SliceData(s.bytes), len(s.bytes))
 }
 
 // Explain says why a value could not be decoded, without quoting it.

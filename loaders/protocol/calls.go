@@ -5,6 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/trace"
 )
 
@@ -17,7 +18,10 @@ type callState struct {
 	spawned  map[uint64]bool
 	// scripted marks a turn with a script that names a shell tool, and itemised a recording that lists commands.
 	scripted, itemised bool
-	event              trace.Call
+	// These are reused from call to call.
+	event     trace.Call
+	arguments arguments
+	text      jsonl.Scratch
 }
 
 type openCall struct {
@@ -78,12 +82,13 @@ type command struct {
 }
 
 // readCommand takes either form. A command of any other shape is empty: one that cannot be told.
-func readCommand(recorded trace.Text) (c command) {
+func readCommand(recorded trace.Text) command {
 	if !recorded.Starts('[') {
 		return command{script: recorded.String()}
 	}
-	_ = recorded.Decode(&c.argv)
-	return c
+	var argv []string
+	_ = recorded.Decode(&argv)
+	return command{argv: argv}
 }
 
 // call returns the command as a call. A patch that is sent through the shell is a patch.
@@ -125,9 +130,10 @@ type arguments struct {
 	Session trace.Text `json:"session_id"`
 }
 
-func (e *functionCall) arguments() (args arguments) {
-	_ = trace.Plain(e.Arguments.String()).Decode(&args) // what a model wrote need not be JSON
-	return args
+func (e *functionCall) arguments(t *Thread) *arguments {
+	t.calls.arguments = arguments{}
+	_ = jsonl.DecodeString(e.Arguments.In(&t.calls.text), &t.calls.arguments) // what a model wrote need not be JSON
+	return &t.calls.arguments
 }
 
 func (e *functionCall) Apply(t *Thread, at trace.At) error {
@@ -137,16 +143,16 @@ func (e *functionCall) Apply(t *Thread, at trace.At) error {
 	case server != "":
 		call.Kind, call.Server, call.Tool = trace.MCPCall, server, tool
 	case e.Name == "exec_command":
-		call = readCommand(e.arguments().Cmd).call(e.ID, e.Name)
+		call = readCommand(e.arguments(t).Cmd).call(e.ID, e.Name)
 	case e.Name == "shell" || e.Name == "shell_command" || e.Name == "container.exec" || e.Name == "local_shell":
-		call = readCommand(e.arguments().Command).call(e.ID, e.Name)
+		call = readCommand(e.arguments(t).Command).call(e.ID, e.Name)
 	case e.Name == "apply_patch":
 		if e.Input.Absent() {
-			e.Input = e.arguments().Input
+			e.Input = trace.Plain(e.arguments(t).Input.String())
 		}
-		call.Kind, call.Changes = trace.PatchCall, ParsePatch(e.Input.String())
+		call.Kind, call.Changes = trace.PatchCall, ParsePatch(e.Input.In(&t.calls.text))
 	case e.Name == "write_stdin":
-		call.Kind, open.session = trace.StdinCall, strings.Clone(e.arguments().Session.String())
+		call.Kind, open.session = trace.StdinCall, strings.Clone(e.arguments(t).Session.String())
 	case e.Name == "exec":
 		call.Kind, call.Script = trace.ScriptCall, e.Input.String()
 		t.calls.scripted = t.calls.scripted || strings.Contains(call.Script, "exec_command") || strings.Contains(call.Script, "shell")

@@ -66,6 +66,8 @@ const (
 	accountedItem = collabItem
 )
 
+var ignoredItems = SetOf("error extension functioncalloutput hookprompt imagegeneration imageview plan sleep todo_list")
+
 func kindOfItem(name string) itemKind {
 	switch name {
 	case "UserMessage", "userMessage":
@@ -95,7 +97,7 @@ func kindOfItem(name string) itemKind {
 	case "ExitedReviewMode", "exitedReviewMode":
 		return exitedItem
 	}
-	if Listed("error extension functioncalloutput hookprompt imagegeneration imageview plan sleep todo_list", strings.ToLower(name)) {
+	if ignoredItems[strings.ToLower(name)] {
 		return ignoredItem
 	}
 	return unknownItem

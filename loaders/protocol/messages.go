@@ -65,7 +65,7 @@ func (e *message) Apply(t *Thread, at trace.At) error {
 	}
 	injected := e.Role != "user"
 	for _, part := range e.Content {
-		if layer := layerOf(part.Text.Head(64)); layer != "" {
+		if layer := layerOf(part.Text.HeadIn(&t.calls.text, 64)); layer != "" {
 			injected = true
 			t.Instruct(at, layer, part.Text)
 		}
@@ -83,6 +83,9 @@ func (t *Thread) Instruct(at trace.At, layer string, text trace.Text) {
 	}
 }
 
+var injectedTags = SetOf(`collaboration_mode environment_context model_switch personality_spec skill subagent_notification tools
+	turn_aborted user_action user_shell_command`)
+
 // layerOf returns the tag that injected context starts with, or "" for what a person wrote.
 func layerOf(head string) string {
 	if strings.HasPrefix(head, "# AGENTS.md") {
@@ -90,9 +93,7 @@ func layerOf(head string) string {
 	}
 	tag, _, closed := strings.Cut(head, ">")
 	tag, opened := strings.CutPrefix(tag, "<")
-	const tags = `collaboration_mode environment_context model_switch personality_spec skill subagent_notification tools
-		turn_aborted user_action user_shell_command`
-	if opened && closed && (strings.HasSuffix(tag, "instructions") || Listed(tags, tag)) {
+	if opened && closed && (strings.HasSuffix(tag, "instructions") || injectedTags[tag]) {
 		return tag
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/trace"
 )
 
@@ -23,9 +24,11 @@ func (e *callOutput) Apply(t *Thread, at trace.At) error {
 	}
 	delete(t.calls.open, key)
 	call := trace.Call{ID: e.ID, Kind: open.kind, Ended: true, Label: trace.Inferred, Output: flatten(e.Output)}
-	session := readResult(&call)
-	if head := call.Output.Head(64); open.spawn && (strings.Contains(head, `"agent_id"`) || strings.Contains(head, `"task_name"`)) {
-		t.spawn(at, e.ID, "")
+	session := readResult(&call, &t.calls.text)
+	if open.spawn {
+		if head := call.Output.Head(64); strings.Contains(head, `"agent_id"`) || strings.Contains(head, `"task_name"`) {
+			t.spawn(at, e.ID, "")
+		}
 	}
 	switch started := t.calls.sessions[open.session]; {
 	case open.kind == trace.ShellCall && session != "":
@@ -50,23 +53,26 @@ func (e *callOutput) Apply(t *Thread, at trace.At) error {
 
 // flatten returns the text of an output that is a string, a content list or an object with content.
 func flatten(output trace.Text) trace.Text {
-	var parts []trace.Part
-	if output.Starts('[') && output.Decode(&parts) == nil {
-		return trace.Join(parts)
-	}
-	var object struct {
-		Content trace.Text `json:"content"`
-	}
-	if output.Starts('{') && output.Decode(&object) == nil && object.Content.Starts('"') {
-		return object.Content
+	switch {
+	case output.Starts('['):
+		if parts := make([]trace.Part, 0, 1); output.Decode(&parts) == nil {
+			return trace.Join(parts)
+		}
+	case output.Starts('{'):
+		var object struct {
+			Content trace.Text `json:"content"`
+		}
+		if output.Decode(&object) == nil && object.Content.Starts('"') {
+			return object.Content
+		}
 	}
 	return output
 }
 
 // readResult fills in what the output says of its call, and returns the session of a command that still runs.
-func readResult(call *trace.Call) (session string) {
+func readResult(call *trace.Call, scratch *jsonl.Scratch) (session string) {
 	const headerSize = 200
-	head := call.Output.Head(headerSize)
+	head := call.Output.HeadIn(scratch, headerSize)
 	runs := call.Kind == trace.ShellCall || call.Kind == trace.PatchCall || call.Kind == trace.StdinCall
 	if runs && strings.HasPrefix(head, `{"`) && readEnvelope(call) {
 		return ""

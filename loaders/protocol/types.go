@@ -1,7 +1,9 @@
 package protocol
 
 import (
+	"reflect"
 	"strings"
+	"sync"
 
 	"codex-assay/loaders/trace"
 )
@@ -22,7 +24,28 @@ type Type struct {
 	Result bool
 	// Acts and Answers say what the mere presence of such a line shows.
 	Acts, Answers bool
+	// Numeric marks a payload that is mostly numbers.
+	Numeric bool
+
+	// spare holds events that have been applied, and blank what they are reset to.
+	spare     sync.Pool
+	blank     reflect.Value
+	makeBlank sync.Once
 }
+
+// Take returns an event to decode into. A large input has millions, and new ones would keep the collector busy.
+func (k *Type) Take() Event {
+	event, reused := k.spare.Get().(Event)
+	if !reused {
+		return k.New()
+	}
+	k.makeBlank.Do(func() { k.blank = reflect.ValueOf(k.New()).Elem() })
+	reflect.ValueOf(event).Elem().Set(k.blank)
+	return event
+}
+
+// Give takes back an event that is no longer needed.
+func (k *Type) Give(event Event) { k.spare.Put(event) }
 
 // Wanted reports whether the line has to be decoded, as far as that can be told from the line alone.
 func (k *Type) Wanted(need trace.Need, line string) bool {
@@ -64,7 +87,7 @@ func Of[E any, P interface {
 // Types that loaders treat specially.
 var (
 	Ignored        = &Type{}
-	TokenCountType = &Type{New: newTokenCount, Usage: Always}
+	TokenCountType = &Type{New: newTokenCount, Usage: Always, Numeric: true}
 	TurnStartType  = &Type{New: Of[TurnStarted], Usage: Always}
 	SettingsType   = &Type{New: Of[settingsApplied], Usage: Always}
 
@@ -73,14 +96,14 @@ var (
 )
 
 var (
-	turnCompleteType = &Type{New: Of[turnComplete], Usage: Always}
-	collabBeginType  = &Type{New: Of[collabBegin]}
-	collabEndType    = &Type{New: Of[collabEnd], Usage: Always}
-	resultType       = &Type{New: Of[callOutput], Result: true}
+	turnCompleteType  = &Type{New: Of[turnComplete], Usage: Always}
+	collabBeginType   = &Type{New: Of[collabBegin]}
+	collabEndType     = &Type{New: Of[collabEnd], Usage: Always}
+	itemCompletedType = &Type{New: Of[itemCompleted], Usage: ItemMatters}
+	resultType        = &Type{New: Of[callOutput], Result: true}
 )
 
 var eventTypes = map[string]*Type{
-	"token_count":                 TokenCountType,
 	"task_started":                TurnStartType,
 	"turn_started":                TurnStartType,
 	"task_complete":               turnCompleteType,
@@ -94,7 +117,6 @@ var eventTypes = map[string]*Type{
 	"agent_reasoning":             {New: Of[agentReasoning]},
 	"agent_reasoning_raw_content": {New: Of[agentReasoning]},
 	"item_started":                {New: Of[itemStarted]},
-	"item_completed":              {New: Of[itemCompleted], Usage: ItemMatters},
 	"exec_command_begin":          {New: Of[commandBegin], Acts: true},
 	"exec_command_end":            {New: Of[commandEnd]},
 	"patch_apply_begin":           {New: Of[patchBegin], Acts: true},
@@ -114,16 +136,22 @@ var eventTypes = map[string]*Type{
 }
 
 // Events that repeat, announce or decorate what other events say.
-const ignoredEvents = ` agent_reasoning_section_break apply_patch_approval_request background_event conversation_path
+var ignoredEvents = SetOf(` agent_reasoning_section_break apply_patch_approval_request background_event conversation_path
 	deprecation_notice dynamic_tool_call_response elicitation_request exec_approval_request get_history_entry_response
 	guardian_assessment guardian_warning hook_completed hook_started image_generation_begin image_generation_end
 	list_custom_prompts_response mcp_list_tools_response mcp_startup_complete mcp_startup_update model_reroute
 	model_verification patch_apply_updated plan_update raw_response_item request_permissions request_user_input
 	shutdown_complete skills_update_available stream_error terminal_interaction thread_goal_updated thread_name_updated
-	turn_diff undo_completed undo_started view_image_tool_call warning web_search_begin `
+	turn_diff undo_completed undo_started view_image_tool_call warning web_search_begin `)
 
 // EventType returns the type of an event, or nil if it is unknown.
 func EventType(name string) *Type {
+	switch name { // these two are most events, and a map is slow beside the rest of the work on a line that is skipped
+	case "token_count":
+		return TokenCountType
+	case "item_completed":
+		return itemCompletedType
+	}
 	if known := eventTypes[name]; known != nil {
 		return known
 	}
@@ -132,46 +160,57 @@ func EventType(name string) *Type {
 		return collabBeginType
 	case collab && strings.HasSuffix(name, "_end"):
 		return collabEndType
-	case strings.HasSuffix(name, "_delta") || Listed(ignoredEvents, name):
+	case strings.HasSuffix(name, "_delta") || ignoredEvents[name]:
 		return Ignored
 	}
 	return nil
 }
 
-var responseTypes = map[string]*Type{
-	"message":                 messageType,
-	"reasoning":               {New: Of[reasoning]},
-	"function_call":           {New: Of[functionCall], Usage: mentionsSpawn, Acts: true},
-	"custom_tool_call":        {New: Of[functionCall], Acts: true},
-	"local_shell_call":        {New: Of[localShellCall], Acts: true},
-	"function_call_output":    resultType,
-	"custom_tool_call_output": resultType,
-	"web_search_call":         {New: Of[searchCall]},
-	"tool_search_call":        {New: Of[searchCall], Acts: true},
-}
+var (
+	reasoningType  = &Type{New: Of[reasoning]}
+	functionType   = &Type{New: Of[functionCall], Usage: mentionsSpawn, Acts: true}
+	customToolType = &Type{New: Of[functionCall], Acts: true}
+	localShellType = &Type{New: Of[localShellCall], Acts: true}
+	webSearchType  = &Type{New: Of[searchCall]}
+	toolSearchType = &Type{New: Of[searchCall], Acts: true}
+)
 
-const ignoredResponses = ` additional_tools agent_message compaction compaction_summary compaction_trigger context_compaction
-	ghost_snapshot image_generation_call other tool_search_output `
+var ignoredResponses = SetOf(` additional_tools agent_message compaction compaction_summary compaction_trigger context_compaction
+	ghost_snapshot image_generation_call other tool_search_output `)
 
 // ResponseType returns the type of a response item, or nil if it is unknown.
 func ResponseType(name string) *Type {
-	if known := responseTypes[name]; known != nil {
-		return known
+	switch name {
+	case "message":
+		return messageType
+	case "reasoning":
+		return reasoningType
+	case "function_call":
+		return functionType
+	case "custom_tool_call":
+		return customToolType
+	case "local_shell_call":
+		return localShellType
+	case "function_call_output", "custom_tool_call_output":
+		return resultType
+	case "web_search_call":
+		return webSearchType
+	case "tool_search_call":
+		return toolSearchType
 	}
-	if Listed(ignoredResponses, name) {
+	if ignoredResponses[name] {
 		return Ignored
 	}
 	return nil
 }
 
-// Listed reports whether a list of words holds the name.
-func Listed(words, name string) bool {
+// SetOf returns the set of the words in a list.
+func SetOf(words string) map[string]bool {
+	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
-		if word == name {
-			return true
-		}
+		set[word] = true
 	}
-	return false
+	return set
 }
 
 // The search starts at a letter that ids do not hold, which makes it quick.

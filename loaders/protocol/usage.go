@@ -88,12 +88,15 @@ func (t *Thread) Count(at trace.At, totals *Totals, snapshot trace.Snapshot) (er
 type TokenCount struct {
 	Usage
 	Info   Totals `json:"info"`
-	Limits struct {
-		Primary   limit `json:"primary"`
-		Secondary limit `json:"secondary"`
-	} `json:"rate_limits"`
+	Limits Limits `json:"rate_limits"`
 	// Inherited is set by a loader that knows the event to be copied history.
 	Inherited bool `json:"-"`
+}
+
+// Limits is how much of the account's rate limits is used.
+type Limits struct {
+	Primary   limit `json:"primary"`
+	Secondary limit `json:"secondary"`
 }
 
 type limit struct {

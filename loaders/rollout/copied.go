@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"strings"
+
 	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/protocol"
 	"codex-assay/loaders/trace"
@@ -70,8 +72,7 @@ func (c *copied) inherit(t *protocol.Thread, at trace.At) {
 }
 
 func hasTotal(line *jsonl.Line, p *parsed) bool {
-	const withTotal = `{"type":"token_count","info":{`
-	if len(p.payload) > len(withTotal) && p.payload[:len(withTotal)] == withTotal {
+	if strings.HasPrefix(p.payload, countStart+"{") {
 		return true
 	}
 	p.load(line)

@@ -13,7 +13,7 @@ import (
 var (
 	metaType      = &protocol.Type{New: protocol.Of[sessionMeta], Usage: protocol.Always}
 	contextType   = &protocol.Type{New: protocol.Of[turnContext], Usage: protocol.Always, Acts: true}
-	recordType    = &protocol.Type{New: newUsageRecord, Usage: protocol.Always}
+	recordType    = &protocol.Type{New: newUsageRecord, Usage: protocol.Always, Numeric: true}
 	compactedType = &protocol.Type{New: protocol.Of[compacted], Usage: protocol.Always}
 )
 
@@ -55,7 +55,11 @@ func (h *header) glance(line string) bool {
 	if !ok {
 		return false
 	}
-	h.stamp, rest = until(rest, '"')
+	if usual := len("2006-01-02T15:04:05.000Z"); len(rest) > usual && rest[usual] == '"' && rest[usual-1] == 'Z' {
+		h.stamp, rest = rest[:usual], rest[usual:]
+	} else {
+		h.stamp, rest = until(rest, '"')
+	}
 	if number, paginated := strings.CutPrefix(rest, `","ordinal":`); paginated {
 		h.ordinal, rest = until(number, ',')
 	} else {

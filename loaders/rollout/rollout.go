@@ -31,6 +31,7 @@ type reader struct {
 	sink trace.Sink
 	// skipping tells Parse that lines are copied history. It is only a hint, as Parse can run ahead.
 	skipping atomic.Bool
+	clock    trace.Stopwatch
 	current
 }
 
@@ -48,7 +49,7 @@ type current struct {
 	undecided bool
 	copied    *copied
 	reverted  bool
-	lastCount []byte
+	counts    counts
 }
 
 type parsed struct {
@@ -56,6 +57,8 @@ type parsed struct {
 	kind  *protocol.Type
 	event protocol.Event
 	err   error
+	// unwanted is set once the line itself has shown that it is not needed.
+	unwanted bool
 }
 
 func (p *parsed) identify(line *jsonl.Line) error {
@@ -73,13 +76,27 @@ func (p *parsed) load(line *jsonl.Line) {
 	if p.event != nil || p.err != nil {
 		return
 	}
-	if p.event = p.kind.New(); p.bare {
+	if p.event = p.kind.Take(); p.bare {
 		p.err = line.Decode(p.event)
 		return
 	}
-	p.err = line.Decode(&struct {
-		Payload protocol.Event `json:"payload"`
-	}{p.event})
+	if p.payload == "" || !p.loadPayload(line) {
+		p.err = line.Decode(&struct {
+			Payload protocol.Event `json:"payload"`
+		}{p.event})
+	}
+}
+
+// loadPayload spares the usual line a second reading of its header. Any other is decoded whole, which also shows where a fault is.
+func (p *parsed) loadPayload(line *jsonl.Line) bool {
+	if p.kind.Numeric {
+		return jsonl.DecodeString(p.payload[:len(p.payload)-1], p.event) == nil
+	}
+	rest, decoded := line.DecodeQuickly(p.payload, p.event)
+	if metadata, has := strings.CutPrefix(rest, `,"metadata":`); has {
+		rest, decoded = line.DecodeQuickly(metadata, &struct{}{})
+	}
+	return decoded && rest == "}"
 }
 
 func (p *parsed) skims() bool {
@@ -112,6 +129,8 @@ func (r *reader) Parse(line *jsonl.Line, p *parsed) {
 		p.load(line)
 	case r.need == trace.NeedAll && p.payload != "":
 		p.err = line.Decode(&struct{}{})
+	default:
+		p.unwanted = true
 	}
 }
 
@@ -120,6 +139,9 @@ func (r *reader) Apply(line *jsonl.Line, p *parsed) {
 		p.err = r.apply(line, p)
 	}
 	if p.err == nil {
+		if p.event != nil {
+			p.kind.Give(p.event)
+		}
 		return
 	}
 	finding := trace.Unreadable(line, p.err)
@@ -163,14 +185,19 @@ func (r *reader) apply(line *jsonl.Line, p *parsed) error {
 	r.working = true
 	t.Bare = p.bare
 	t.Saw(p.kind, at)
-	if p.event == nil && (line.Skimmed || !t.Awaits(p.kind) && !p.kind.Wanted(r.need, line.String()) || r.repeats(p)) {
+	switch {
+	case p.event != nil:
+	case line.Skimmed || !t.Awaits(p.kind) && (p.unwanted || !p.kind.Wanted(r.need, line.String())):
+		return nil
+	case p.kind != protocol.TokenCountType:
+		p.load(line)
+	case r.counts.load(line, p):
 		return nil
 	}
-	if p.load(line); p.err != nil {
-		r.lastCount = nil
+	if p.err != nil {
 		return p.err
 	}
-	if at.Time = trace.ParseTime(p.stamp); at.Time == 0 && p.stamp != "" {
+	if at.Time = r.clock.Parse(p.stamp); at.Time == 0 && p.stamp != "" {
 		r.sink.Problem(trace.Found(trace.BadTimestamp, trace.Pos{Line: at.Line}, "the timestamp is not a time, so this line has none"))
 	}
 	err := p.event.Apply(t, at)
@@ -179,16 +206,6 @@ func (r *reader) apply(line *jsonl.Line, p *parsed) error {
 		r.reverted = false
 	}
 	return err
-}
-
-// repeats reports whether the line is a token_count that says exactly what the last one did.
-func (r *reader) repeats(p *parsed) bool {
-	if p.kind != protocol.TokenCountType || p.payload == "" {
-		return false
-	}
-	same := string(r.lastCount) == p.payload
-	r.lastCount = append(r.lastCount[:0], p.payload...)
-	return same
 }
 
 // meet handles a session_meta: the thread's own, a copy of an ancestor's, or that of a thread joined on with cat.

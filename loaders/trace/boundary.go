@@ -5,8 +5,10 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
-	"unique"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -20,11 +22,22 @@ func Name(recorded string) string {
 	if recorded == "" || isUUID(recorded) {
 		return strings.Clone(recorded)
 	}
-	if isAbsolute(recorded) {
-		recorded = BaseName(recorded)
+	slot := &recentNames[xxhash.Sum64String(recorded)%uint64(len(recentNames))]
+	if recent := slot.Load(); recent != nil && *recent == recorded {
+		return *recent
 	}
-	return unique.Make(clip(Mask(recorded), longestName)).Value()
+	name := recorded
+	if isAbsolute(name) {
+		name = BaseName(name)
+	}
+	if name = strings.Clone(clip(Mask(name), longestName)); name == recorded {
+		slot.Store(new(name))
+	}
+	return name
 }
+
+// recentNames holds names that were fit as they came. The same few programs, tools and models come again and again.
+var recentNames [1024]atomic.Pointer[string]
 
 // Excerpt returns a short copy of recorded text on one line, with credentials masked. It is for local reports only.
 func Excerpt(recorded string) string {

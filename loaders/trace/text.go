@@ -39,17 +39,23 @@ func (t Text) Source() string { return t.source }
 // Decode reads the JSON value itself into target.
 func (t Text) Decode(target any) error { return jsonl.DecodeString(t.source, target) }
 
-func (t Text) String() string {
+func (t Text) String() string { return t.In(new(jsonl.Scratch)) }
+
+// In is String without garbage. The result is valid until the scratch is used again.
+func (t Text) In(scratch *jsonl.Scratch) string {
 	if !t.quoted {
 		return t.source
 	}
-	return jsonl.Unquote(t.source[1 : len(t.source)-1])
+	return scratch.Unquote(t.source[1 : len(t.source)-1])
 }
 
 // Head returns the start of the text, from about n bytes of its source.
-func (t Text) Head(n int) string {
+func (t Text) Head(n int) string { return t.HeadIn(new(jsonl.Scratch), n) }
+
+// HeadIn is Head without garbage.
+func (t Text) HeadIn(scratch *jsonl.Scratch, n int) string {
 	if len(t.source) <= n+2 {
-		return t.String()
+		return t.In(scratch)
 	}
 	if !t.quoted {
 		return t.source[:n]
@@ -60,7 +66,7 @@ func (t Text) Head(n int) string {
 	if i := strings.IndexByte(head[max(0, n-longestEscape):], '\\'); i >= 0 {
 		head = strings.TrimRight(head[:max(0, n-longestEscape)+i], `\`)
 	}
-	return jsonl.Unquote(head)
+	return scratch.Unquote(head)
 }
 
 // Len is the length of the text in bytes of UTF-8.

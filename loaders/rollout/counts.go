@@ -1,0 +1,60 @@
+package rollout
+
+import (
+	"strings"
+
+	"codex-assay/loaders/jsonl"
+	"codex-assay/loaders/protocol"
+)
+
+const (
+	countStart  = `{"type":"token_count","info":`
+	limitsStart = `,"rate_limits":`
+)
+
+// counts spares token_count lines the decoding of what the one before has said. They are most of the work of accounting.
+type counts struct {
+	// last is the payload of the latest such line that could be read, and limits its end from the rate limits on.
+	last, limits []byte
+	decoded      protocol.Limits
+}
+
+// load decodes the line, unless it says exactly what the last one did.
+func (c *counts) load(line *jsonl.Line, p *parsed) (repeats bool) {
+	if p.payload == "" {
+		p.load(line)
+		return false
+	}
+	if p.payload == string(c.last) {
+		return true
+	}
+	size := len(c.limits)
+	if !c.loadInfo(p) {
+		if p.load(line); p.err != nil {
+			c.last, c.limits = c.last[:0], nil
+			return false
+		}
+		if size = 0; strings.HasPrefix(p.payload, countStart) {
+			before, _, _ := strings.Cut(p.payload, limitsStart)
+			size = len(p.payload) - len(before)
+		}
+	}
+	c.last = append(c.last[:0], p.payload...)
+	c.limits, c.decoded = c.last[len(c.last)-size:], p.event.(*protocol.TokenCount).Limits
+	return false
+}
+
+// loadInfo decodes only the totals of a line whose rate limits have not changed.
+func (c *counts) loadInfo(p *parsed) bool {
+	info, usual := strings.CutPrefix(p.payload, countStart)
+	end := len(info) - len(c.limits)
+	if !usual || len(c.limits) == 0 || end < 0 || info[end:] != string(c.limits) {
+		return false
+	}
+	event := p.kind.Take().(*protocol.TokenCount)
+	if event.Limits = c.decoded; jsonl.DecodeString(info[:end], &event.Info) != nil {
+		return false
+	}
+	p.event = event
+	return true
+}
