@@ -24,7 +24,7 @@ func (b Bound) Sign() string {
 func Number(value float64, unit string) string {
 	size := math.Abs(value)
 	switch {
-	case unit == "USD" && size != 0 && size < 0.1:
+	case unit == "USD" && size != 0 && size < 0.01:
 		return "$" + strconv.FormatFloat(value, 'f', 4, 64)
 	case unit == "USD":
 		return "$" + humanize.FormatFloat("#,###.##", value)

@@ -92,9 +92,10 @@ func Figure(figure evidence.Figure, unit string) Cell {
 	return cell
 }
 
+// abbreviate keeps four digits.
 func abbreviate(value float64) string {
 	value, prefix := humanize.ComputeSI(value)
-	return strconv.FormatFloat(value, 'f', 1, 64) + strings.Replace(prefix, "G", "B", 1)
+	return strconv.FormatFloat(value, 'f', 3-int(math.Log10(math.Abs(value))), 64) + strings.Replace(prefix, "G", "B", 1)
 }
 
 // Bar shows a share from 0 to 1 as ten blocks.

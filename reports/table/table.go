@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,14 +93,20 @@ const gap = "  "
 // Terminal returns the table within a width. It gives up digits first, and then the middle of long names.
 func (t *Table) Terminal(width int) string {
 	rows := t.texts(Cell.String)
-	for _, numbers := range []bool{false, true} {
-		if t.excess(t.widths(rows), width) > 0 {
-			rows = t.texts(func(c Cell) string {
-				if c.numeric && !numbers {
-					return c.text
-				}
-				return c.narrow()
-			})
+	// Names lose least by their short form. Then go the columns of numbers, the widest first.
+	widths, alignment := t.widths(rows), t.alignment()
+	columns := make([]int, len(widths))
+	for j := range columns {
+		columns[j] = j
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Or(cmp.Compare(alignment[a], alignment[b]), widths[b]-widths[a]) })
+	for _, j := range columns {
+		if t.excess(widths, width) > 0 {
+			widths[j] = len(t.header[j])
+			for i, row := range t.rows {
+				rows[i][j] = row[j].narrow()
+				widths[j] = max(widths[j], twwidth.Width(rows[i][j]))
+			}
 		}
 	}
 	t.clip(rows, width)
