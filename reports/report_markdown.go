@@ -21,17 +21,23 @@ import (
 )
 
 // ReportMarkdown writes the report for people. Its length does not grow with the input; the JSON has the rest.
-func ReportMarkdown(w io.Writer, r *summary.Report) error { return render(w, "report", page{r, 100}) }
+func ReportMarkdown(w io.Writer, r *summary.Report) error {
+	return render(w, "report", page{Report: r, longest: longestInReport})
+}
+
+const longestInReport = 100
 
 // ReportSummary writes the part of the report that fits a pull request's comment or a step summary.
-func ReportSummary(w io.Writer, r *summary.Report) error { return render(w, "summary", page{r, 25}) }
+func ReportSummary(w io.Writer, r *summary.Report) error {
+	return render(w, "summary", page{Report: r, longest: 25})
+}
 
-func render(w io.Writer, name string, p page) error {
-	parsed, err := template.ParseFS(templates.Files, "report.md.tmpl")
+func render(w io.Writer, name string, parts any) error {
+	parsed, err := template.ParseFS(templates.Files, "*.md.tmpl")
 	if err != nil {
 		return err
 	}
-	return parsed.ExecuteTemplate(w, name, p)
+	return parsed.ExecuteTemplate(w, name, parts)
 }
 
 // page gives the template its parts, each as Markdown.
@@ -39,6 +45,7 @@ type page struct {
 	*summary.Report
 	// longest is how many gates, changes or scenarios are listed.
 	longest int
+	chartSlots
 }
 
 // listed is how many threads, turns, tools and the like are listed.
@@ -54,10 +61,7 @@ func first[T any](items []T, n int, noun string) (kept []T, rest string) {
 
 func (page) Signs() string { return table.Signs }
 
-func (p page) Tally() string {
-	tally := tallyGates(p.Gates)
-	return strings.ToUpper(tally[:1]) + tally[1:]
-}
+func (p page) Tally() string { return capital(tallyGates(p.Gates)) }
 
 func (p page) Extent() string {
 	text := extent(p.Report).Markdown()
@@ -78,11 +82,21 @@ func (p page) worstFirst() []*gates.Result {
 func (p page) Causes() (text string) {
 	for _, gate := range p.worstFirst()[:min(len(p.Gates), p.longest)] {
 		if gate.Status != gates.Satisfied {
-			text += fmt.Sprintf("- %s is **%s**: %s (%s).\n",
-				escape.Code(gate.ID), gate.Status, escape.Markdown(gate.Reason), table.Place(gate.Places[0]).Markdown())
+			text += causeLine(gate, table.Place(gate.Places[0]))
 		}
 	}
 	return text
+}
+
+func causeLine(gate *gates.Result, place table.Cell) string {
+	return fmt.Sprintf("- %s is **%s**: %s (%s).\n", escape.Code(gate.ID), gate.Status, escape.Markdown(gate.Reason), place.Markdown())
+}
+
+func checksCell(gate *policy.Gate) table.Cell {
+	if gate.Description != "" {
+		return table.Text(gate.Description)
+	}
+	return table.Join(" of ", table.Text(string(gate.Stat)), table.Name(gate.SignalName))
 }
 
 // StatusCell makes any status but satisfied stand out.
@@ -97,10 +111,7 @@ func (p page) GateTable() string {
 	laid := table.New("Gate", "Status", "Checks", "Value", "Bound", "Label", "Evidence")
 	shown, rest := first(p.worstFirst(), p.longest, "gate")
 	for _, gate := range shown {
-		checks, label := table.Join(" of ", table.Text(string(gate.Stat)), table.Name(gate.SignalName)), gate.Value.Label.String()
-		if gate.Description != "" {
-			checks = table.Text(gate.Description)
-		}
+		checks, label := checksCell(gate.Gate), gate.Value.Label.String()
 		if gate.LeftOut > 0 && gate.Value.Known() {
 			label += fmt.Sprintf(", %d unobservable left out", gate.LeftOut)
 		}

@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds packs/NAME.toml and the templates beside this file.
 //
-//go:embed packs/*.toml *.tmpl
+//go:embed packs/*.toml *.tmpl *.css
 var Files embed.FS

@@ -46,8 +46,22 @@ func (c Change) Relative() (float64, bool) {
 	return difference / math.Abs(c.Before.Value), known && c.Before.Value != 0
 }
 
+// Earlier is what a change is measured from: a stored report, or another batch.
+type Earlier interface {
+	Members(*signals.Signal) []signals.Member
+	Aggregate(*signals.Signal, signals.Selection) evidence.Figure
+}
+
 // Evaluate returns the results of the gates that apply. The baseline may be nil.
-func Evaluate(all []*policy.Gate, data *signals.Data, base *baseline.Baseline) (results []*Result, verdict Verdict) {
+func Evaluate(all []*policy.Gate, data *signals.Data, base *baseline.Baseline) ([]*Result, Verdict) {
+	if base == nil {
+		return Against(all, data, nil)
+	}
+	return Against(all, data, base)
+}
+
+// Against is Evaluate with any source of earlier figures.
+func Against(all []*policy.Gate, data *signals.Data, base Earlier) (results []*Result, verdict Verdict) {
 	var statuses []Status
 	for _, gate := range all {
 		e := &evaluation{Result: &Result{Gate: gate}, data: data, base: base}
@@ -62,7 +76,7 @@ func Evaluate(all []*policy.Gate, data *signals.Data, base *baseline.Baseline) (
 type evaluation struct {
 	*Result
 	data *signals.Data
-	base *baseline.Baseline
+	base Earlier
 	// members and earlier are those that the gate covers, now and in the baseline.
 	members, earlier []signals.Member
 	// culprit is the member that decides the gate, where that is not the most extreme one.

@@ -17,6 +17,7 @@ import (
 
 var reportWriters = map[string]func(io.Writer, *summary.Report) error{
 	"md": reports.ReportMarkdown, "json": reports.ReportJSON, "junit": reports.ReportJUnit, "summary": reports.ReportSummary,
+	"html": reports.ReportHTML,
 }
 
 type reportFlags struct {
