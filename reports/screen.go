@@ -56,7 +56,7 @@ func (s Screen) Report(r *summary.Report, written []string) error {
 	for _, gate := range r.Gates {
 		laid.Add(table.Name(gate.ID), table.Text(gate.Status.String()), table.Figure(gate.Value, gate.Signal.Unit), table.Text(Bound(gate.Gate)))
 		if gate.Status != gates.Satisfied {
-			causes += s.Wrap("", gate.ID+": "+gate.Reason) + "  at " + table.Place(gate.Places[0]).String() + "\n"
+			causes += escape.Terminal(gate.ID+": "+gate.Reason) + "\n  at " + table.Place(gate.Places[0]).String() + "\n"
 		}
 	}
 	if causes != "" {

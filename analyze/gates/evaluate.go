@@ -116,7 +116,7 @@ func (e *evaluation) applies() bool {
 func (e *evaluation) judge() {
 	r := e.judgeRequired()
 	if e.Min != nil || e.Max != nil || !e.Relative() {
-		r = judgeValue(e.Gate, e.Value).and(r)
+		r = r.and(judgeValue(e.Gate, e.Value))
 	}
 	switch {
 	case e.base == nil && e.Relative():

@@ -125,7 +125,8 @@ func (l *Ledger) repeats(id string) bool {
 
 // Inherit sets the running total that the thread's own work starts from.
 func (l *Ledger) Inherit(snapshot trace.Snapshot) {
-	l.total, l.known, l.inherited = snapshot.Total, true, true
+	// A stream also replays the thread's own totals, which show no earlier work.
+	l.total, l.known, l.inherited = snapshot.Total, true, l.opening == 0
 }
 
 // Inherits reports whether the thread starts from work that is not in this recording.

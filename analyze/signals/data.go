@@ -44,7 +44,7 @@ func (s *Signal) Members(d *Data) iter.Seq[Member] {
 	return func(yield func(Member) bool) {
 		switch s.Scope {
 		case Batch:
-			yield(Member{Figure: s.ofData(d)})
+			yield(Member{Pos: s.origin(d), Figure: s.ofData(d)})
 		case Payload:
 			for _, scenario := range d.Scenarios {
 				if !s.scenarioMembers(scenario, yield) {
@@ -100,6 +100,19 @@ func (s *Signal) OfFigures(figures map[string]evidence.Figure) evidence.Figure {
 		return evidence.Unknown(notExported)
 	}
 	return s.capped(figure)
+}
+
+// origin returns where the evidence of a batch signal starts.
+func (s *Signal) origin(d *Data) trace.Pos {
+	switch i := slices.IndexFunc(d.Audits, func(item facts.Audit) bool { return item.Signal == s.Name || s.ofBatch != nil }); {
+	case i >= 0:
+		return d.Audits[i].Pos
+	case s.ofBatch != nil && len(d.Threads) > 0:
+		return d.Threads[0].Pos
+	case s.ofBatch != nil && len(d.Scenarios) > 0:
+		return d.Scenarios[0].Pos
+	}
+	return trace.Pos{}
 }
 
 func (s *Signal) ofData(d *Data) evidence.Figure {

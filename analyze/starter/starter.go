@@ -43,6 +43,8 @@ func Fit(r *summary.Report) *Policy {
 	for _, step := range []payloads.Step{payloads.DecisionStep, payloads.EnvelopeStep, payloads.PacketStep, payloads.RouterStep} {
 		p.pin(r, step.Chars(), func(float64) int { return 1 })
 	}
+	// A decision that has lost its content still has a size, but no longer one above its packet's.
+	p.pin(r, payloads.PacketRatio, func(float64) int { return 0 })
 	p.pin(r, payloads.Variants, func(count float64) int { return int(count) })
 	p.pin(r, payloads.SidecarRecords, func(count float64) int { return int(count) })
 
