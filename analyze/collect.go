@@ -21,18 +21,10 @@ func (b *Batch) collect(policyRules []*rules.Rule) {
 	printed := map[string]int{}
 	for _, thread := range b.Threads {
 		for _, turn := range thread.Turns {
-			if turn.ChildMissing {
-				thread.ChildMissing = true
-				b.find(lineage.MissingChild, turn.Pos, "this turn started a sub-agent or a review of which the input has no recording")
-			}
-			for _, line := range turn.Unreconciled {
-				b.find(signals.Unreconciled, turn.At(line), "the running total rose by something other than this request")
-			}
-			if turn.Work == nil || thread.Imported {
+			thread.ChildMissing = thread.ChildMissing || turn.ChildMissing
+			if b.Findings = appendFindings(b.Findings, turn, policyRules); turn.Work == nil {
 				continue
 			}
-			b.Findings = append(b.Findings, turn.Work.Findings...)
-			b.collectViolations(turn.Work, policyRules)
 			for _, scenario := range turn.Work.Scenarios {
 				folder, name := path.Split(scenario.Pos.File)
 				stem, _, _ := strings.Cut(name, ".")
@@ -49,11 +41,24 @@ func (b *Batch) collect(policyRules []*rules.Rule) {
 	}
 }
 
-func (b *Batch) find(code string, pos trace.Pos, message string) {
-	b.Findings = append(b.Findings, trace.Found(code, pos, message))
+// appendFindings appends those of one turn.
+func appendFindings(findings []trace.Finding, turn *facts.Turn, policyRules []*rules.Rule) []trace.Finding {
+	if turn.ChildMissing {
+		findings = append(findings, trace.Found(lineage.MissingChild, turn.Pos, "this turn started a sub-agent or a review of which the input has no recording"))
+	}
+	for _, line := range turn.Unreconciled {
+		findings = append(findings, trace.Found(signals.Unreconciled, turn.At(line), "the running total rose by something other than this request"))
+	}
+	if turn.Work == nil {
+		return findings
+	}
+	return appendViolations(append(findings, turn.Work.Findings...), turn.Work, policyRules)
 }
 
-func (b *Batch) collectViolations(work *facts.Work, policyRules []*rules.Rule) {
+func appendViolations(findings []trace.Finding, work *facts.Work, policyRules []*rules.Rule) []trace.Finding {
+	if work.ImportedRules != nil {
+		return append(findings, work.ImportedRules.Violations...)
+	}
 	for i, rule := range policyRules {
 		if len(work.Rules[i].Violations) == 0 {
 			continue
@@ -64,7 +69,8 @@ func (b *Batch) collectViolations(work *facts.Work, policyRules []*rules.Rule) {
 			if finding.Excerpt = violation.Excerpt; rule.Unit != "violations" {
 				finding.Message = fmt.Sprintf("%.4g %s, where %s allows %g", violation.Value, rule.Unit, rule.ID, rule.Limit)
 			}
-			b.Findings = append(b.Findings, finding)
+			findings = append(findings, finding)
 		}
 	}
+	return findings
 }

@@ -77,6 +77,7 @@ func (f *Filter) apply(threads []*facts.Thread) (kept []*facts.Thread, unplaced 
 	}
 	run := &filtering{Filter: f}
 	for _, thread := range threads {
+		thread.Filtered = true
 		thread.Turns = slices.DeleteFunc(thread.Turns, func(turn *facts.Turn) bool { return !run.keepsTurn(thread, turn) })
 	}
 	empty := func(thread *facts.Thread) bool { return len(thread.Turns) == 0 }

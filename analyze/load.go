@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"codex-assay/analyze/exchange"
 	"codex-assay/analyze/facts"
 	"codex-assay/analyze/jobs"
 	"codex-assay/analyze/lineage"
@@ -26,6 +28,8 @@ type Options struct {
 	recording.Options
 	Filter Filter
 	Stdin  io.Reader
+	// Output is the file that the process prints to, or nil.
+	Output fs.FileInfo
 	// Workers defaults to the number of cores.
 	Workers int
 	// Thorough turns every shortcut off.
@@ -45,6 +49,9 @@ type Batch struct {
 	Stale int
 	// Local says that turns, calls and findings hold excerpts.
 	Local bool
+
+	// fileFindings holds those of the findings that belong to no turn.
+	fileFindings []facts.FileFinding
 }
 
 // Load reads the files below the paths, or the Codex homes if there are none.
@@ -56,16 +63,19 @@ func Load(paths []string, options Options) (*Batch, error) {
 	l := &loading{Options: options, Batch: &Batch{Filter: options.Filter, Local: options.Local}}
 	l.Findings = listing.Findings
 	sources := l.read(listing.Files, options.Filter.Since)
-	l.readAncestors(sources)
-	if err := l.readDocuments(sources); err != nil {
+	if err := l.readExports(sources); err != nil {
 		return nil, err
 	}
+	l.readAncestors(sources)
+	l.readDocuments(sources)
 	if err := l.account(listing, sources, len(paths) == 0); err != nil {
 		return nil, err
 	}
+	threadIn := firstThreads(l.recordings)
 	forest := lineage.Settle(l.recordings)
 	l.Findings = append(l.Findings, forest.Findings...)
 	l.Threads, l.Untimed = options.Filter.apply(forest.Threads)
+	l.mergeExports(threadIn)
 	l.collect(options.Rules)
 	return l.Batch, nil
 }
@@ -74,6 +84,7 @@ type loading struct {
 	Options
 	*Batch
 	recordings []*facts.Thread
+	imports    []*exchange.Imported
 }
 
 func (l *loading) read(files []*input.File, since int64) []*loaders.Source {
@@ -81,6 +92,7 @@ func (l *loading) read(files []*input.File, since int64) []*loaders.Source {
 	sinks := make(map[*input.File]*recording.File, len(files))
 	sources := loaders.Read(files, loaders.Options{
 		Need: l.Need, Since: since, Workers: cmp.Or(l.Workers, runtime.GOMAXPROCS(0)), Thorough: l.Thorough, Progress: l.Progress,
+		Output: l.Output,
 		Sink: func(file *input.File) trace.Sink {
 			sink := recording.NewFile(file.Name, &l.Options.Options)
 			guard.Lock()
@@ -122,10 +134,10 @@ func (l *loading) readAncestors(sources []*loaders.Source) {
 }
 
 // readDocuments reads the artifacts that are not streamed.
-func (l *loading) readDocuments(sources []*loaders.Source) error {
+func (l *loading) readDocuments(sources []*loaders.Source) {
 	byKind := map[loaders.Kind][]*input.File{}
 	for _, source := range sources {
-		if !source.Stale {
+		if !source.Stale && !source.Own {
 			byKind[source.Kind] = append(byKind[source.Kind], source.File)
 		}
 	}
@@ -143,7 +155,6 @@ func (l *loading) readDocuments(sources []*loaders.Source) error {
 			}
 		}
 	}
-	return l.readExports(byKind[loaders.Export])
 }
 
 // account lists what was read, and refuses a path that gave nothing. Of the default homes, one with an artifact is enough.

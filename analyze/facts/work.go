@@ -23,8 +23,10 @@ type Work struct {
 	Breaks    []Break
 	Skills    []string
 	// Rules holds one result for each rule of the policy, in its order.
-	Rules    []RuleResult
-	Findings []trace.Finding
+	Rules []RuleResult
+	// ImportedRules stands in for Rules where the calls were read from an export.
+	ImportedRules *ImportedRules
+	Findings      []trace.Finding
 	// Scenarios holds the router payloads that the turn's tools printed.
 	Scenarios []*payloads.Scenario
 	// Excerpt is the start of the prompt, for local reports only.

@@ -15,12 +15,12 @@ const (
 )
 
 // settleProcesses turns the totals of a thread's exec processes, in any number of logs, into the usage of each turn.
-// The logs become one recording. Exports are settled already, and are passed through.
+// The logs become one recording. A filtered export no longer has all the totals, and is passed through.
 func settleProcesses(recordings []*facts.Thread) []*facts.Thread {
 	var logs, settled []*facts.Thread
 	for _, recording := range recordings {
 		switch {
-		case recording.Imported:
+		case recording.Filtered:
 			settled = append(settled, recording)
 		case !slices.ContainsFunc(logs, func(longer *facts.Thread) bool { return starts(longer.Turns, recording.Turns) }):
 			logs = append(logs, recording)
@@ -83,7 +83,9 @@ func subtractEarlier(turns []*facts.Turn) {
 	}
 	previous = trace.Usage{}
 	for i, turn := range turns {
-		turn.Requests = turn.Requests[len(turn.Requests)-1:]
+		if turn.Requests = turn.Requests[len(turn.Requests)-1:]; i > 0 {
+			turn.Unsettled = slices.Clone(turn.Requests)
+		}
 		request := &turn.Requests[0]
 		rise := request.Minus(previous)
 		previous, request.Process = request.Usage, false

@@ -29,6 +29,9 @@ type Forest struct {
 
 // Settle makes threads of recordings.
 func Settle(recordings []*facts.Thread) *Forest {
+	for _, recording := range recordings {
+		reopen(recording)
+	}
 	slices.SortStableFunc(recordings, func(a, b *facts.Thread) int { return cmp.Compare(a.ID, b.ID) })
 	f := &Forest{byID: make(map[string]*facts.Thread, len(recordings))}
 	for start, end := 0, 0; start < len(recordings); start = end {
@@ -43,11 +46,17 @@ func Settle(recordings []*facts.Thread) *Forest {
 	for _, thread := range f.Threads {
 		f.dropReplays(thread)
 	}
+	f.dropOlderCopies()
 	f.dropAnonymousCopies()
 	f.link()
 	for _, thread := range f.Threads {
-		if first := thread.Turns[0]; first.Continues && thread.Kind == trace.Root {
+		if first := thread.Turns[0]; first.Continues && thread.Kind == trace.Root && !thread.Filtered {
 			first.Gap = cmp.Or(first.Gap, gapEarlier)
+		}
+		for _, turn := range thread.Turns[1:] {
+			if turn.Continues && turn.Gap == gapEarlier {
+				turn.Gap = "" // its export lacked the earlier turns, and this input has them
+			}
 		}
 	}
 	return f
@@ -95,6 +104,12 @@ func (f *Forest) link() {
 		}
 	}
 	for _, thread := range f.Threads {
+		if thread.Filtered {
+			continue // it was linked when its turns and children were all there
+		}
+		for _, turn := range thread.Turns {
+			turn.ChildMissing, turn.Guardians = false, 0
+		}
 		var spawned, reviews, guardians int32
 		for _, child := range thread.Children {
 			switch {

@@ -16,6 +16,7 @@ func merge(recordings []*facts.Thread) *facts.Thread {
 	slices.SortStableFunc(recordings, func(a, b *facts.Thread) int {
 		return cmp.Or(
 			cmp.Compare(family(a.Format), family(b.Format)), compareBool(a.Unknown != "", b.Unknown != ""),
+			compareBool(a.Trim != nil, b.Trim != nil), compareBool(a.Filtered, b.Filtered),
 			cmp.Compare(len(b.Turns), len(a.Turns)), compareTurns(a.Turns[len(a.Turns)-1], b.Turns[len(b.Turns)-1]),
 			cmp.Compare(damage(a), damage(b)), compareBool(a.Imported, b.Imported), cmp.Compare(a.Format, b.Format), a.Pos.Compare(b.Pos),
 		)
@@ -90,13 +91,22 @@ func join(recordings []*facts.Thread) *facts.Thread {
 		}
 		for _, turn := range recording.Turns {
 			if i, seen := position[turn.ID]; seen {
-				turns[i] = fuller(turns[i], turn)
+				turns[i] = fuller(turns[i], turn, recording.Imported)
 			} else if !isEmpty(turn) {
 				position[turn.ID], turns = len(turns), append(turns, turn)
 			}
 		}
+		before := lead.Coverage
 		for facet, label := range recording.Coverage {
 			lead.Coverage[facet] = max(lead.Coverage[facet], label)
+		}
+		if recording.Imported && len(recording.Turns) == len(turns) && len(lead.Turns) == len(turns) {
+			for _, facet := range supplemented {
+				lead.Coverage[facet] = min(before[facet], recording.Coverage[facet])
+			}
+		}
+		if lead.Filtered = lead.Filtered && recording.Filtered; lead.History == trace.Copied && lead.Trim == nil {
+			lead.Trim = recording.Trim
 		}
 		if recording.History == trace.Fresh && lead.History == trace.Continued {
 			lead.History, lead.Pos = trace.Fresh, recording.Pos
@@ -117,9 +127,11 @@ func isEmpty(turn *facts.Turn) bool {
 		(turn.Work == nil || len(turn.Work.Calls) == 0)
 }
 
-func fuller(kept, other *facts.Turn) *facts.Turn {
-	if compareTurns(other, kept) < 0 {
+func fuller(kept, other *facts.Turn, imported bool) *facts.Turn {
+	if order := compareTurns(other, kept); order < 0 {
 		kept, other = other, kept
+	} else if order == 0 && imported {
+		supplementTurn(kept, other) // the export may have been made with a lesser recording at hand
 	}
 	if kept.Cut {
 		// Exports of two periods can each hold a part of one turn.
@@ -128,6 +140,7 @@ func fuller(kept, other *facts.Turn) *facts.Turn {
 				kept.Requests = append(kept.Requests, request)
 			}
 		}
+		slices.SortStableFunc(kept.Requests, func(a, b facts.Request) int { return cmp.Compare(a.Time, b.Time) })
 	}
 	return kept
 }

@@ -10,15 +10,24 @@ import (
 
 const gapLaterTurns = "another recording of the thread shows turns that this one lacks"
 
+// supplemented lists the facets that a lesser recording can improve.
+var supplemented = []trace.Facet{trace.ShellOutcomes, trace.ShellTimes, trace.PatchOutcomes, trace.MCPOutcomes, trace.MCPTimes}
+
 // supplement takes from a lesser recording what it shows better. Tokens stay with the lead unless it has none:
 // a stream cannot tell inherited usage from the thread's own.
 func supplement(lead, other *facts.Thread) {
 	adoptIdentity(lead, other)
-	if lead.Unknown != "" || other.Unknown != "" || lead.History == trace.Copied {
+	if lead.Unknown != "" || other.Unknown != "" || lead.History == trace.Copied || lead.Trim != nil {
 		return
 	}
 	own, theirs := realTurns(lead), realTurns(other)
 	switch {
+	case lead.Filtered || other.Filtered:
+		// Turns are paired by position, which a filter has lost.
+		if total(theirs) > total(lead.Turns) && len(theirs) > len(own) {
+			last := lead.Turns[len(lead.Turns)-1]
+			last.Gap = cmp.Or(last.Gap, gapLaterTurns)
+		}
 	case lead.Kind == trace.Root && total(lead.Turns) == 0 && total(other.Turns) > 0 && len(theirs) >= len(own):
 		adoptIdentity(other, lead)
 		*lead = *other
@@ -30,12 +39,12 @@ func supplement(lead, other *facts.Thread) {
 	case len(theirs) > len(own) && total(theirs) > total(lead.Turns):
 		last := lead.Turns[len(lead.Turns)-1]
 		last.Gap = cmp.Or(last.Gap, gapLaterTurns)
-	case len(theirs) == len(own) && !lead.Imported && !other.Imported:
+	case len(theirs) == len(own):
 		for i, turn := range own {
 			supplementTurn(turn, theirs[i])
 		}
 		// Each call keeps its own label, so the better coverage promises nothing that the calls do not hold.
-		for _, facet := range []trace.Facet{trace.ShellOutcomes, trace.ShellTimes, trace.PatchOutcomes, trace.MCPOutcomes, trace.MCPTimes} {
+		for _, facet := range supplemented {
 			lead.Coverage[facet] = min(lead.Coverage[facet], other.Coverage[facet])
 		}
 	}
@@ -62,7 +71,7 @@ func supplementTurn(turn, other *facts.Turn) {
 		return
 	}
 	if work.CallsHidden && !theirs.CallsHidden && !other.Damaged {
-		work.Calls, work.Rules, work.File, work.CallsHidden = theirs.Calls, theirs.Rules, theirs.File, false
+		work.Calls, work.Rules, work.ImportedRules, work.File, work.CallsHidden = theirs.Calls, theirs.Rules, theirs.ImportedRules, theirs.File, false
 		return
 	}
 	for _, kind := range []trace.CallKind{trace.ShellCall, trace.PatchCall, trace.MCPCall} {

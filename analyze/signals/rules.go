@@ -22,7 +22,15 @@ func ruleSignal(rule *rules.Rule, index int) Signal {
 	if rule.Unit == "minutes" {
 		signal.Needs = append(signal.Needs, trace.Timestamps)
 	}
+	storedName := signal.StoredName()
+	signal.relinked = true
 	signal.ofTurn = func(t *facts.Turn) evidence.Figure {
+		if imported := t.Work.ImportedRules; imported != nil {
+			if figure, exported := imported.Stored(storedName); exported {
+				return figure
+			}
+			return evidence.Unknown(notExported)
+		}
 		result := &t.Work.Rules[index]
 		switch figure := evidence.Of(result.Value, result.Label); {
 		case result.Undecided == "":

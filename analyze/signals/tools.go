@@ -1,6 +1,8 @@
 package signals
 
 import (
+	"slices"
+
 	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/facts"
 	"codex-assay/loaders/trace"
@@ -13,7 +15,7 @@ const anyCall = trace.CallKind(255)
 
 // overCalls declares the sum, over a turn's calls of one kind, of a figure of each.
 func overCalls(s Signal, kind trace.CallKind, of func(*facts.Call) evidence.Figure, needs ...trace.Facet) Signal {
-	s.Scope, s.Needs, s.relinked = Thread, append(needs, trace.Calls), true
+	s.Scope, s.Needs, s.relinked = Thread, slices.Concat(needs, []trace.Facet{trace.Calls}), true
 	s.ofTurn = func(t *facts.Turn) evidence.Figure {
 		sum := evidence.Aggregate{Stat: evidence.Sum}
 		for i := range t.Work.Calls {
@@ -85,7 +87,7 @@ func patchLines(of func(*facts.Call) int32) func(*facts.Call) evidence.Figure {
 func mediation(c *facts.Call) evidence.Figure {
 	const clockSlack = 0.1
 	switch {
-	case c.Kind != trace.ShellCall && c.Kind != trace.MCPCall:
+	case c.Kind != trace.ShellCall && c.Kind != trace.MCPCall, c.Outcome == trace.Interrupted:
 		return evidence.None("")
 	case !c.Span.Known || !c.Duration.Known || c.Span.Value+clockSlack < c.Duration.Value:
 		return evidence.Unknown("a call's start, result and run time were not all recorded")
@@ -154,7 +156,7 @@ func toolSignals() []Signal {
 		},
 		{
 			Name: "skill_actual_usage", Unit: "count", Definition: "Skills that a prompt named or whose SKILL.md was read, each once a turn.",
-			Scope: Thread, Map: []string{"skill_actual_usage"}, Method: evidence.Inferred, Needs: []trace.Facet{trace.Calls},
+			Scope: Thread, Map: []string{"skill_actual_usage"}, Method: evidence.Inferred, Needs: []trace.Facet{trace.Calls}, relinked: true,
 			ofTurn: func(t *facts.Turn) evidence.Figure {
 				used := evidence.Of(len(t.Work.Skills), evidence.Inferred)
 				if t.Work.CallsHidden {
@@ -176,7 +178,6 @@ func filesChanged() Signal {
 		trace.PatchCall, patchLines(func(*facts.Call) int32 { return 0 }), trace.PatchOutcomes)
 	// The calls give the label and what is unknown; the count of distinct files is the turn's.
 	ofCalls := signal.ofTurn
-	signal.relinked = false
 	signal.ofTurn = func(t *facts.Turn) evidence.Figure {
 		figure := ofCalls(t)
 		figure.Value = float64(t.Work.Counts[facts.FilesChanged])

@@ -2,9 +2,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
@@ -21,6 +24,7 @@ import (
 const (
 	exitError       = 2
 	exitInterrupted = 130
+	exitClosedPipe  = 141
 )
 
 // version is set for a release. Other builds take theirs from the module.
@@ -35,8 +39,16 @@ type process struct {
 
 func main() {
 	p := &process{}
+	// Never touched, this takes no memory. It keeps the collector from running again and again while the heap is small.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
 	go p.endOnInterrupt()
-	if err := p.root().Execute(); err != nil {
+	if err := p.root().Execute(); isClosedPipe(err) {
+		p.exitCode = exitClosedPipe
+	} else if err != nil {
+		if failure, is := errors.AsType[*fs.PathError](err); is && failure.Path == os.Stdout.Name() {
+			err = fmt.Errorf("the output could not be written: %w", failure.Err)
+		}
 		fmt.Fprint(os.Stderr, "codex-assay: ")
 		for line := range strings.SplitSeq(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "  "), "\n") {
 			fmt.Fprintln(os.Stderr, escape.Terminal(line))
@@ -65,8 +77,14 @@ Exit codes: 0 pass, 1 fail, 3 continue (evidence is missing), 2 error.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(p.reportCommand(), usageCommand(), showCommand(), signalsCommand(), initCommand())
+	root.AddCommand(p.reportCommand(), usageCommand(), p.compareCommand(), showCommand(), signalsCommand(), exportCommand(), initCommand())
 	return root
+}
+
+// isClosedPipe reports whether the reader of the output has gone. On other systems, SIGPIPE ends the process first.
+func isClosedPipe(err error) bool {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+	return runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
 }
 
 func buildVersion() string {

@@ -51,7 +51,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "json": jsonAt, "copydir": copyDir, "replace": replace, "golden": golden,
+			"exits": exits, "json": jsonAt, "copydir": copyDir, "replace": replace, "golden": golden, "alike": alike,
 		},
 	})
 }
