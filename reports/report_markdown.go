@@ -67,7 +67,11 @@ func (p page) Extent() string {
 	text := extent(p.Report).Markdown()
 	if start, end := p.Period(); start != 0 {
 		const layout = "2006-01-02 15:04"
-		text += ", from " + time.UnixMilli(start).In(p.Zone).Format(layout) + " to " + time.UnixMilli(end).In(p.Zone).Format(layout+" MST")
+		from, to := time.UnixMilli(start).In(p.Zone).Format(layout), time.UnixMilli(end).In(p.Zone).Format(layout+" MST")
+		if strings.HasPrefix(to, from) {
+			return text + ", at " + to
+		}
+		text += ", from " + from + " to " + to
 	}
 	return text
 }
@@ -82,7 +86,7 @@ func (p page) worstFirst() []*gates.Result {
 func (p page) Causes() (text string) {
 	for _, gate := range p.worstFirst()[:min(len(p.Gates), p.longest)] {
 		if gate.Status != gates.Satisfied {
-			text += causeLine(gate, table.Place(gate.Places[0]))
+			text += causeLine(gate, table.Name(gate.Places[0].String()))
 		}
 	}
 	return text
@@ -166,7 +170,7 @@ func (p page) FindingTable() string {
 			if i > 0 {
 				code, count = table.Cell{}, table.Cell{}
 			}
-			laid.Add(code, count, table.Place(finding.Pos), table.Join(": ", table.Text(finding.Message), table.Name(finding.Excerpt)))
+			laid.Add(code, count, table.Name(finding.Pos.String()), table.Join(": ", table.Text(finding.Message), table.Name(finding.Excerpt)))
 		}
 		if len(kind.Findings) > examples {
 			rest = "\nThese are the first of each kind. The JSON report has the rest.\n"

@@ -43,18 +43,14 @@ func ID(id string) Cell {
 	return cell
 }
 
-// Place is a file and a line. Markdown shows only the end of a long path, which is the part that tells rollouts apart.
+// Place is a file and a line. Of a rollout's long path, Markdown shows only the end, which is what tells it from others.
 func Place(pos trace.Pos) Cell {
 	if pos.File == "" {
 		return Cell{}
 	}
-	const longest, kept = 48, 26
-	cell, name := Name(pos.String()), []rune(pos.String())
-	if len(name) > longest {
-		if !strings.HasPrefix(trace.BaseName(pos.File), "rollout-") {
-			return cell
-		}
-		brief := Name("…" + string(name[len(name)-kept-len(strconv.Itoa(pos.Line)):]))
+	cell := Name(pos.String())
+	if name := trace.BaseName(pos.File); strings.HasPrefix(name, "rollout-") && len(pos.File) > 48 {
+		brief := Name("…" + name[strings.LastIndexByte(name, '-')+1:] + ":" + strconv.Itoa(pos.Line))
 		cell.short, cell.markdown = brief.text, brief.markdown
 	}
 	return cell
