@@ -3,6 +3,8 @@ package loaders
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -29,6 +31,8 @@ type Options struct {
 	Thorough bool
 	// Progress, if set, is told the bytes read so far and in all, from any goroutine.
 	Progress func(done, total int64)
+	// Output is the file that the process prints to, or nil. The shell may have made it in an input folder.
+	Output fs.FileInfo
 	// Sink returns the receiver of a file's events. It is called from any goroutine.
 	Sink func(*input.File) trace.Sink
 }
@@ -39,13 +43,17 @@ type Source struct {
 	Kind  Kind
 	Lines int
 	// Stale marks a file that was not opened, because it was last written before Options.Since.
-	Stale    bool
+	Stale bool
+	// Own marks this program's own output.
+	Own      bool
 	Findings []trace.Finding
 	// Tallies holds the counts of all hook logs, on the last of them.
 	Tallies []hooks.Tally
 
 	// held is a hook log that can be read only once, and has to wait for its turn.
 	held *jsonl.Stream
+	// replaced marks what was a file when it was listed, and is now a pipe or a folder.
+	replaced bool
 }
 
 // Read streams every recording into its sink, and says of each file what it holds.
@@ -91,7 +99,8 @@ func (r *reading) stat(file *input.File) *Source {
 	}
 	// If this fails, so does opening the file, which reports it.
 	if info, err := os.Stat(file.Path); err == nil {
-		file.Size = info.Size()
+		file.Size, source.Own = info.Size(), info.Size() == 0 && r.Output != nil && os.SameFile(info, r.Output)
+		source.replaced = !info.Mode().IsRegular()
 		name := trace.BaseName(file.Relative)
 		source.Stale = info.ModTime().UnixMilli() < r.Since && strings.HasPrefix(name, "rollout-")
 	}
@@ -103,15 +112,20 @@ func (r *reading) stat(file *input.File) *Source {
 
 func (r *reading) open(source *Source, use func(*jsonl.Stream)) {
 	const bulk = 4 << 20
+	if source.replaced {
+		source.Findings = append(source.Findings, source.Unread(1, errors.New("it is no longer a file")))
+		return
+	}
 	opened, err := source.Open()
 	if err != nil {
 		source.Findings = append(source.Findings, source.Unread(1, err))
 		return
 	}
 	defer opened.Close()
-	counter := &counter{Reader: opened, reading: r}
+	counter := &counter{Reader: opened, reading: r, expected: source.Size}
 	stream := jsonl.Open(counter)
 	stream.Bulk, stream.Thorough = r.total.Load() > bulk || source.Once(), r.Thorough
+	stream.KindOf = func(event []byte) string { return string(recogniseLine(event)) }
 	use(stream)
 	if source.Size = max(source.Size, counter.bytes); source.held == nil {
 		stream.Close()
@@ -121,8 +135,8 @@ func (r *reading) open(source *Source, use func(*jsonl.Stream)) {
 func (r *reading) read(source *Source, workers int) {
 	r.open(source, func(stream *jsonl.Stream) {
 		var err error
-		stream.Workers = workers
-		switch source.Kind = recognise(source.File, stream); source.Kind {
+		source.Kind = recognise(source.File, stream)
+		switch stream.Workers, stream.Kind = workers, string(source.Kind); source.Kind {
 		case Rollout:
 			err = rollout.Read(stream, source.Relative, r.Need, r.Sink(source.File))
 		case ExecLog:
@@ -138,7 +152,9 @@ func (r *reading) read(source *Source, workers int) {
 				source.held = stream
 			}
 		case Unrelated:
-			if finding, found := suspect(source.File, stream); found {
+			head, _ := stream.Head()
+			source.Own = source.Own || isOwnOutput(head)
+			if finding, found := suspect(source.File, stream); found && !source.Own {
 				source.Findings = append(source.Findings, finding)
 			}
 		default:

@@ -2,8 +2,9 @@ package loaders
 
 import (
 	"bytes"
-	"path"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"codex-assay/loaders/appserver"
 	"codex-assay/loaders/execlog"
@@ -13,7 +14,6 @@ import (
 	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/rollout"
 	"codex-assay/loaders/router"
-	"codex-assay/loaders/trace"
 )
 
 // Kind is what a file holds.
@@ -41,9 +41,11 @@ func recognise(file *input.File, stream *jsonl.Stream) Kind {
 	if bytes.HasPrefix(head, []byte("PAR1")) {
 		return Export
 	}
-	kind := recogniseLines(stream)
-	if kind == Unrelated && stream.Extend() {
-		kind = recogniseLines(stream)
+	kind, settled := recogniseLines(file, stream)
+	for !settled && stream.Extend() {
+		kind, settled = recogniseLines(file, stream)
+		head, _ = stream.Head()
+		settled = settled || isOwnOutput(head) || bytes.IndexByte(head, 0) >= 0 && !input.MayBeArtifact(file.Relative)
 	}
 	switch head, _ = stream.Head(); {
 	case kind != Unrelated:
@@ -57,18 +59,36 @@ func recognise(file *input.File, stream *jsonl.Stream) Kind {
 	}
 }
 
+// isOwnOutput reports whether a text is JSON that this program printed.
+func isOwnOutput(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("{")) && strings.HasPrefix(gjson.GetBytes(head, "schema").Str, "codex-assay.")
+}
+
 // recogniseLines goes by the first line that it knows, since stderr and damage can come before it.
-func recogniseLines(stream *jsonl.Stream) Kind {
-	tries := 50
+// Unless it is settled, more of the file may tell.
+func recogniseLines(file *input.File, stream *jsonl.Stream) (kind Kind, settled bool) {
+	tries, notes, quoted := 1000, strings.HasSuffix(file.Relative, ".md"), false
 	for line := range stream.HeadLines() {
-		if line[0] != '{' {
+		// Markdown that quotes events in a code block is no recording.
+		if quoted = notes && quoted != bytes.HasPrefix(line, []byte("```")); quoted || line[0] != '{' {
 			continue
 		}
-		if kind := recogniseLine(line); kind != Unrelated {
-			return kind
+		if kind = recogniseLine(line); kind == Unrelated {
+			if glued := jsonl.Values(line); len(glued) > 0 && len(glued[0]) < len(line) {
+				kind = recogniseAny(glued)
+			}
 		}
-		if tries--; tries == 0 {
-			break
+		if tries--; kind != Unrelated || tries == 0 {
+			return kind, true
+		}
+	}
+	return Unrelated, false
+}
+
+func recogniseAny(values [][]byte) Kind {
+	for _, value := range values {
+		if kind := recogniseLine(value); kind != Unrelated {
+			return kind
 		}
 	}
 	return Unrelated
@@ -87,38 +107,4 @@ func recogniseLine(line []byte) Kind {
 	default:
 		return Unrelated
 	}
-}
-
-// suspect returns a finding for a file that seems meant as a recording, but is not recognised as one.
-func suspect(file *input.File, stream *jsonl.Stream) (trace.Finding, bool) {
-	head, whole := stream.Head()
-	head = bytes.TrimSpace(head)
-	name := path.Base(file.Relative)
-	lines := strings.Contains(name, ".jsonl") || strings.HasSuffix(name, ".ndjson")
-	unread := func(cause string) (trace.Finding, bool) {
-		return trace.Found(trace.UnreadFile, file.At(1), "the file could not be read: "+cause), true
-	}
-	switch {
-	case stream.Err() != nil && (input.MayBeArtifact(name) || file.Once()):
-		return file.Unread(1, stream.Err()), true
-	case bytes.HasPrefix(bytes.TrimPrefix(head, []byte{0}), []byte("{\x00")):
-		return unread("it is UTF-16 with no byte-order mark; save it as UTF-8")
-	case listsEvents(head):
-		return unread("its events are in one JSON array; save one on each line")
-	case !lines:
-		return trace.Finding{}, false
-	case bytes.IndexByte(head, 0) >= 0:
-		return unread("it is binary data, or compressed with something other than gzip or zstd")
-	case len(head) > 0 && strings.HasPrefix(name, "rollout-") && (!whole || bytes.IndexByte(head, '\n') >= 0):
-		return unread("it is named as a rollout is, but its first lines are not those of one")
-	case len(head) == 0 || head[0] != '{' || strings.HasPrefix(name, "rollout-"):
-		return trace.Found(trace.PassedOver, file.At(1), "this was passed over: it holds no events"), true
-	default:
-		return trace.Finding{}, false
-	}
-}
-
-func listsEvents(head []byte) bool {
-	first, isList := bytes.CutPrefix(head, []byte("["))
-	return isList && recogniseLine(jsonl.FirstValue(first)) != Unrelated
 }

@@ -12,6 +12,9 @@ import (
 	"codex-assay/loaders/trace"
 )
 
+// maxPayload is the limit on a file that is measured, which can take fifty times its size in memory.
+const maxPayload = 8 << 20
+
 // folder joins the files of one directory into chains, by stem.
 type folder struct {
 	members map[string][]member
@@ -24,7 +27,8 @@ type folder struct {
 	findings []trace.Finding
 }
 
-func (f *folder) read() {
+// read joins the files. With expected, the input has payloads somewhere.
+func (f *folder) read(expected bool) {
 	var unjoined []member
 	for _, stem := range slices.Sorted(maps.Keys(f.members)) {
 		members := f.members[stem]
@@ -38,6 +42,12 @@ func (f *folder) read() {
 		f.join(report)
 	}
 	if len(f.chains) == 0 && len(f.findings) == 0 {
+		// A scenario in a folder of its own may have lost every file.
+		for _, m := range unjoined {
+			if expected && m.ext == ".json" && (m.isFull() || m.variant == "envelope") {
+				f.parse(m)
+			}
+		}
 		return
 	}
 	// Beside scenarios, a lone full text has lost its variants, and broken JSON may have been any payload.
@@ -147,7 +157,11 @@ func (f *folder) readPayloads(m member, besideFull bool) (found []Found) {
 }
 
 func (f *folder) parse(m member) []router.Document {
-	text, ok := f.text(m)
+	limit := int64(input.MaxDocument)
+	if m.claimed {
+		limit = maxPayload
+	}
+	text, ok := f.text(m, limit)
 	if !ok {
 		return nil
 	}
@@ -161,7 +175,7 @@ func (f *folder) parse(m member) []router.Document {
 // readRendering measures a full text or a variant. Binary files are no payloads.
 func (f *folder) readRendering(m member) {
 	r := rendering{name: trace.Name(m.variant), pos: m.At(1), size: unmeasured("its file is empty or cannot be read")}
-	text, ok := f.text(m)
+	text, ok := f.text(m, maxPayload)
 	var damage *router.Damage
 	if m.ext == ".json" || strings.TrimSpace(text) == "" {
 		_, damage = router.Parse(text)
@@ -187,8 +201,8 @@ func (f *folder) readRendering(m member) {
 	}
 }
 
-func (f *folder) text(m member) (string, bool) {
-	text, err := m.ReadText()
+func (f *folder) text(m member, limit int64) (string, bool) {
+	text, err := m.ReadWithin(limit)
 	if err != nil {
 		f.used, f.findings = append(f.used, m.File), append(f.findings, m.Unread(1, err))
 	}

@@ -37,7 +37,7 @@ func Load(claimed, others []*input.File) (scenarios []*Scenario, used []*input.F
 	var longKeys []string
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		f := folders[dir]
-		f.read()
+		f.read(len(claimed) > 0)
 		for _, name := range slices.Sorted(maps.Keys(f.chains)) {
 			scenario, own := f.chains[name].scenario()
 			scenario.Key = beside(f.sample.Relative, name)

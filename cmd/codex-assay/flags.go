@@ -103,9 +103,10 @@ func (f *inputFlags) load(paths []string, need trace.Need, loaded *policy.Loaded
 	}
 	progress, done := startProgress()
 	defer done()
+	output, _ := os.Stdout.Stat() // without it, a file that the shell has just made is taken as input
 	return analyze.Load(paths, analyze.Options{
 		Options: recording.Options{Need: need, Rules: loaded.Rules, Local: f.local},
-		Filter:  filter, Stdin: os.Stdin, Progress: progress, RunningJob: f.runningJob,
+		Filter:  filter, Stdin: os.Stdin, Output: output, Progress: progress, RunningJob: f.runningJob,
 	})
 }
 

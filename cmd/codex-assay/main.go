@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"codex-assay/loaders/trace"
 	files "codex-assay/reports/atomic"
 	"codex-assay/reports/escape"
 )
@@ -41,7 +42,6 @@ func main() {
 	p := &process{}
 	// Never touched, this takes no memory. It keeps the collector from running again and again while the heap is small.
 	ballast := make([]byte, 16<<20)
-	defer runtime.KeepAlive(ballast)
 	go p.endOnInterrupt()
 	if err := p.root().Execute(); isClosedPipe(err) {
 		p.exitCode = exitClosedPipe
@@ -51,10 +51,11 @@ func main() {
 		}
 		fmt.Fprint(os.Stderr, "codex-assay: ")
 		for line := range strings.SplitSeq(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "  "), "\n") {
-			fmt.Fprintln(os.Stderr, escape.Terminal(line))
+			fmt.Fprintln(os.Stderr, escape.Terminal(trace.ShortenPaths(line)))
 		}
 		p.exitCode = exitError
 	}
+	runtime.KeepAlive(ballast)
 	os.Exit(p.exitCode)
 }
 

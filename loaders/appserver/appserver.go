@@ -57,6 +57,8 @@ type thread struct {
 	family  trace.Format
 	decided bool
 	timed   bool
+	// unannounced marks a turn that only an event has started.
+	unannounced bool
 	// counting holds from the first snapshot on, and origin is the thread whose total that replayed.
 	counting bool
 	origin   string
@@ -68,6 +70,15 @@ func (t *thread) speaks(family trace.Format, startsTurn bool) bool {
 		t.family, t.decided = family, true
 	}
 	return !t.decided || t.family == family
+}
+
+// startsUnannounced reports whether an event must start the turn. Up to 0.107 a manual compaction has no turn/started.
+func (t *thread) startsUnannounced() bool {
+	if t.InTurn() {
+		return false
+	}
+	t.unannounced = true
+	return true
 }
 
 func (r *reader) Holds(head []byte) bool {
@@ -90,15 +101,17 @@ func (r *reader) Apply(line *jsonl.Line, p *parsed) {
 	switch {
 	case p.err != nil:
 	case p.event != nil && !p.event.Ignored():
-		if t := r.thread(at, p.thread); t.speaks(trace.EventStream, p.event.Starts()) {
+		if t := r.thread(at, p.thread); t.speaks(trace.EventStream, p.event.Starts()) || p.event.Starts() && t.startsUnannounced() {
 			p.err = p.event.Apply(&t.Thread, at)
 		}
 	case p.notice != nil:
 		p.err = p.notice.apply(r, at, &p.frame)
 	case p.event == nil && p.Method != "" && !isKnown(p.Method):
 		r.sink.Unknown(p.Method, at.Line)
+	case p.Method == "" && p.Result.Absent() && p.decoded:
+		p.err = line.Stray()
 	}
-	if p.err != nil {
+	if p.err != nil && !trace.Salvage(line, r) {
 		finding := trace.Unreadable(line, p.err)
 		if r.sink.Problem(finding); finding.Code == trace.DamagedLine {
 			r.damage(at)

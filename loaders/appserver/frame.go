@@ -29,13 +29,15 @@ type parsed struct {
 	event  *protocol.Wrapped
 	notice notice
 	err    error
+	// decoded is false for a line that was skipped.
+	decoded bool
 }
 
 func (p *parsed) decode(line *jsonl.Line, need trace.Need) error {
 	if err := line.Decode(&p.frame); err != nil {
 		return err
 	}
-	if p.Inner != nil {
+	if p.decoded = true; p.Inner != nil {
 		p.frame = *p.Inner
 	}
 	if name, isEvent := strings.CutPrefix(p.Method, eventPrefix); isEvent {

@@ -39,7 +39,7 @@ func (e *entry) decode(line *jsonl.Line, need trace.Need) {
 	if e.err = line.Decode(e.event); e.err != nil || e.event.Type != "" {
 		return
 	}
-	if !e.event.Message.Absent() {
+	if e.event.Message.Starts('{') {
 		e.wrapped, e.err = protocol.Unwrap("", e.event.Message, need)
 		return
 	}

@@ -52,7 +52,8 @@ func (r *reader) Parse(line *jsonl.Line, e *entry) {
 		e.err = line.Err
 	case !line.Closed() && line.Text[0] == '{':
 		e.err = trace.ErrCut
-	case line.Shortcuts() && r.skips(line.String()):
+	case line.Shortcuts() && r.skips(line.String()) && (line.Skimmed || strings.HasSuffix(line.String(), "}}")):
+		// An item that ends otherwise may have the next run's first line straight after it.
 	default:
 		e.decode(line, r.need)
 	}
@@ -61,7 +62,7 @@ func (r *reader) Parse(line *jsonl.Line, e *entry) {
 func (r *reader) Apply(line *jsonl.Line, e *entry) {
 	at := trace.At{Line: line.Number, Time: e.time}
 	if e.err == nil && e.event != nil {
-		e.err = r.apply(at, e)
+		e.err = r.apply(at, line, e)
 	}
 	if e.err == nil {
 		return
@@ -69,15 +70,21 @@ func (r *reader) Apply(line *jsonl.Line, e *entry) {
 	if e.inner != nil {
 		e.inner.Number, line = line.Number, e.inner
 	}
+	if trace.Salvage(line, r) {
+		return
+	}
 	finding := trace.Unreadable(line, e.err)
 	if r.sink.Problem(finding); finding.Code == trace.DamagedLine && r.thread != nil {
 		r.thread.Mark(at, trace.Mark{Kind: trace.Damaged})
 	}
 }
 
-func (r *reader) apply(at trace.At, e *entry) error {
+func (r *reader) apply(at trace.At, line *jsonl.Line, e *entry) error {
 	event := e.event
 	if event.isOld() {
+		if r.thread != nil && !r.thread.Endless && line.Stray() != nil {
+			return line.Stray()
+		}
 		return r.applyOld(at, e)
 	}
 	if event.Type == "thread.started" || event.Type == "session.created" {
@@ -85,32 +92,41 @@ func (r *reader) apply(at trace.At, e *entry) error {
 		r.enter(at, cmp.Or(event.ThreadID, event.SessionID))
 		return nil
 	}
-	if r.thread == nil {
-		r.enter(at, "")
-	}
-	switch t := r.thread; event.Type {
+	switch event.Type {
 	case "turn.started":
-		t.Begin(at, "")
+		r.open(at).Begin(at, "")
 	case "turn.completed":
 		var err error
+		t := r.open(at)
 		if event.Usage.Present() {
 			err = t.Respond(at, event.Usage, trace.Response{Process: true})
 		}
 		t.End(at, trace.TurnEnd{Status: trace.Completed})
 		return err
 	case "turn.failed":
-		t.End(at, trace.TurnEnd{Status: trace.Failed})
+		r.open(at).End(at, trace.TurnEnd{Status: trace.Failed})
 	case "item.started":
 		event.Item.ID = r.process + event.Item.ID
-		event.Item.Start(t, at)
+		event.Item.Start(r.open(at), at)
 	case "item.completed":
 		event.Item.ID = r.process + event.Item.ID
-		event.Item.Complete(t, at)
+		event.Item.Complete(r.open(at), at)
 	case "item.updated", "error":
 	default:
+		if err := line.Stray(); err != nil {
+			return err
+		}
 		r.sink.Unknown(event.Type, at.Line)
 	}
 	return nil
+}
+
+// open returns the thread, and starts one for a log that has lost its first line.
+func (r *reader) open(at trace.At) *protocol.Thread {
+	if r.thread == nil {
+		r.enter(at, "")
+	}
+	return r.thread
 }
 
 func (r *reader) enter(at trace.At, id string) {

@@ -21,7 +21,7 @@ type oldKeys struct {
 func (k *oldKeys) isSettings() bool { return k.Model != "" && k.Directory != "" && k.Approval != "" }
 
 func (e *event) isOld() bool {
-	return e.Type == "" && (e.isSettings() || !e.Prompt.Absent() || !e.Message.Absent())
+	return e.Type == "" && (e.isSettings() || !e.Prompt.Absent() || e.Message.Starts('{'))
 }
 
 // applyOld treats each process as a thread, since these logs name none.

@@ -144,7 +144,9 @@ func (*fileReader) Parse(line *jsonl.Line, parsed *parsedLine) {
 func (r *fileReader) Apply(line *jsonl.Line, p *parsedLine) {
 	pos := trace.Pos{File: r.file, Line: line.Number}
 	if !p.isJSON {
-		r.unreadable(line, pos)
+		if !trace.Salvage(line, r) {
+			r.unreadable(line, pos)
+		}
 		return
 	}
 	s := r.session(p.session.Str, pos)

@@ -16,7 +16,7 @@ import (
 	"codex-assay/loaders/trace"
 )
 
-// MaxDocument is the limit on a file that is read whole, such as a payload or a manifest.
+// MaxDocument is the limit on a file that is read whole, such as a policy or a manifest.
 const MaxDocument = 64 << 20
 
 // File is one input file.
@@ -71,14 +71,17 @@ func (f *File) Keep(opened *jsonl.Stream) (err error) {
 	return err
 }
 
-// ReadText returns the whole file as UTF-8, or jsonl.ErrTooLarge if it is over MaxDocument.
-func (f *File) ReadText() ([]byte, error) {
+// ReadText returns the whole file as UTF-8, or jsonl.TooLarge if it is over MaxDocument.
+func (f *File) ReadText() ([]byte, error) { return f.ReadWithin(MaxDocument) }
+
+// ReadWithin is ReadText with another limit.
+func (f *File) ReadWithin(limit int64) ([]byte, error) {
 	source, err := f.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	return jsonl.ReadText(source, MaxDocument)
+	return jsonl.ReadText(source, limit)
 }
 
 // Unread returns the finding for a file that could not be read from the given line on.
@@ -112,7 +115,7 @@ func IsCredential(name string) bool {
 	case ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk", ".env":
 		return true
 	}
-	for _, prefix := range []string{".env", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+	for _, prefix := range []string{"auth.json.", "config.toml.", ".env", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}
@@ -122,19 +125,28 @@ func IsCredential(name string) bool {
 
 // ReadSetting returns a policy, a map or a baseline as UTF-8. An error calls the file by what it is.
 func ReadSetting(what, path string, limit int64) ([]byte, error) {
-	if IsCredential(path) {
+	if leadsToCredential(path) {
 		return nil, fmt.Errorf("the %s %s is named as a credential file is, and those are never opened", what, trace.ShowPath(path))
 	}
-	var text []byte
-	source, err := os.Open(path)
-	if err == nil {
-		text, err = jsonl.ReadText(source, limit)
-		_ = source.Close() // it was only read
-	}
-	if errors.Is(err, jsonl.ErrTooLarge) {
-		return nil, fmt.Errorf("the %s %s is larger than the limit of %d MiB", what, trace.ShowPath(path), limit>>20)
-	} else if err != nil {
+	text, err := readPath(path, limit)
+	if err != nil {
 		return nil, fmt.Errorf("the %s %s could not be read: %s", what, trace.ShowPath(path), Cause(err))
 	}
 	return text, nil
 }
+
+func readPath(path string, limit int64) ([]byte, error) {
+	// The size spares the memory that finding out by reading would take.
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		return nil, jsonl.TooLarge(limit)
+	}
+	source, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = source.Close() }() // it was only read
+	return jsonl.ReadText(source, limit)
+}
+
+// leadsToCredential is IsCredential for a path that may be a link.
+func leadsToCredential(path string) bool { return IsCredential(path) || IsCredential(resolve(path)) }

@@ -43,7 +43,9 @@ func Find(paths []string, stdin io.Reader) (*Listing, error) {
 	for i, given := range paths {
 		listing.Roots = append(listing.Roots, trace.ShowPath(given))
 		if given == "-" {
-			listing.Files = append(listing.Files, &File{Root: ".", Relative: "stdin", Name: "stdin", Given: i, stream: &stream{Reader: stdin}})
+			if listing.first(given, i) {
+				listing.Files = append(listing.Files, &File{Root: ".", Relative: "stdin", Name: "stdin", Given: i, stream: &stream{Reader: stdin}})
+			}
 			continue
 		}
 		if err := listing.add(given, i, labels[i], homes); err != nil {
@@ -96,7 +98,7 @@ func (l *Listing) add(given string, index int, label string, home bool) error {
 		return fmt.Errorf("%s does not exist; a path is a file, a folder or - for stdin", trace.ShowPath(given))
 	case err != nil:
 		return fmt.Errorf("%s: %s", trace.ShowPath(given), Cause(err))
-	case !info.IsDir() && IsCredential(given):
+	case !info.IsDir() && leadsToCredential(given):
 		return fmt.Errorf("%s is named as a credential file is, and those are never opened", trace.ShowPath(given))
 	}
 	resolved := resolve(given)
@@ -161,6 +163,7 @@ func (w *walker) folder(dir, resolved, relative string, home bool) {
 		switch name := entry.Name(); {
 		case home && name != "sessions" && name != "archived_sessions":
 		case name == ".git" || name == "node_modules" || benchRun && name == "workspace" || IsScratch(name):
+		case strings.HasPrefix(name, "._"): // macOS keeps a file's attributes under this name in archives and on shared drives
 		default:
 			w.entry(below(dir, name), below(resolved, name), strings.TrimPrefix(relative+"/"+name, "/"), entry.Type())
 		}
@@ -176,7 +179,9 @@ func (w *walker) entry(at, resolved, relative string, mode fs.FileMode) {
 	if mode&fs.ModeSymlink != 0 {
 		info, err := os.Stat(at)
 		if err != nil {
-			w.unreadable(relative, err)
+			if !IsCredential(relative) {
+				w.unreadable(relative, err)
+			}
 			return
 		}
 		if mode, resolved = info.Mode(), resolve(at); !mode.IsDir() && IsCredential(resolved) {
@@ -196,7 +201,8 @@ func (w *walker) entry(at, resolved, relative string, mode fs.FileMode) {
 
 // unreadable reports an entry that cannot be opened at all. Only its name can show whether it may be an artifact.
 func (w *walker) unreadable(relative string, err error) {
-	if MayBeArtifact(relative) || strings.HasSuffix(relative, "sessions") {
+	lostFolder := path.Ext(relative) == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission))
+	if MayBeArtifact(relative) || lostFolder || strings.HasSuffix(relative, "sessions") {
 		w.unread(relative, err)
 		return
 	}
@@ -213,16 +219,3 @@ func (w *walker) at(relative string) trace.Pos {
 	}
 	return trace.Pos{File: cmp.Or(relative, "."), Line: 1}
 }
-
-// MayBeArtifact reports whether a file is named as recordings and payloads usually are.
-func MayBeArtifact(name string) bool {
-	name = path.Base(name)
-	return strings.Contains(name, ".json") || strings.HasSuffix(name, ".ndjson") || strings.HasSuffix(name, ".parquet") ||
-		strings.HasPrefix(name, "rollout-")
-}
-
-// ScratchSuffix ends the name of a file that this program is still writing.
-const ScratchSuffix = ".assay-tmp"
-
-// IsScratch reports whether a name is that of such a file.
-func IsScratch(name string) bool { return strings.HasSuffix(name, ScratchSuffix) }

@@ -44,10 +44,10 @@ func (l *Line) Decode(target any) error {
 	return Decode(l.Text, target)
 }
 
-// DecodeQuickly reads the value that a part of the line starts with, but only in a large input.
+// DecodeQuickly reads the value that a part of the line starts with, but only in a large input or line.
 // If it does not succeed, target may hold some of the value.
 func (l *Line) DecodeQuickly(part string, target any) (rest string, decoded bool) {
-	if l.from == nil || !l.from.Bulk {
+	if l.from == nil || !l.from.Bulk && len(part) < vastSize {
 		return "", false
 	}
 	bulk := bulkDecoders.Get().(*decoder.Decoder)
@@ -99,26 +99,17 @@ type Damage string
 
 func (d Damage) Error() string { return string(d) }
 
-// IsSyntax reports whether the error is about text that is not JSON.
-func IsSyntax(err error) bool {
-	_, is := errors.AsType[*json.SyntaxError](err)
-	return is
-}
-
-// FirstValue returns the JSON value that the text starts with, or nil.
-func FirstValue(text []byte) []byte {
-	var value json.RawMessage
-	_ = json.NewDecoder(bytes.NewReader(text)).Decode(&value) // an error leaves it empty
-	return value
-}
-
 // ExplainIn is Explain for a whole document: it gives the line, and the field where there is one.
 func ExplainIn(text []byte, err error) string {
 	lineAt := func(offset int64) int {
 		return 1 + bytes.Count(text[:min(max(offset, 0), int64(len(text)))], []byte("\n"))
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Sprintf("line %d: %s holds a value of the wrong type", lineAt(mismatch.Offset), cmp.Or(mismatch.Field, "the document"))
+		field := cmp.Or(mismatch.Field, "the document")
+		if strings.Trim(mismatch.Field, "abcdefghijklmnopqrstuvwxyz0123456789_.") != "" {
+			field = "a field" // the keys of a map can be any text
+		}
+		return fmt.Sprintf("line %d: %s holds a value of the wrong type", lineAt(mismatch.Offset), field)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Sprintf("line %d: %s", lineAt(syntax.Offset), Explain(err))

@@ -3,44 +3,68 @@ package jsonl
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 )
+
+// indented reports whether the text's first object is pretty-printed. Stderr can come before it.
+func indented(head []byte) bool {
+	for line := range bytes.Lines(bytes.TrimSpace(head)) {
+		if line[0] == '{' {
+			return len(bytes.TrimSpace(line)) == 1
+		}
+	}
+	return false
+}
 
 // joinIndented puts each pretty-printed object on its first line, and blanks the others so that line numbers hold.
 // An object runs from a lone "{" to a lone "}" in the first column, so a damaged one does not swallow the next.
 func joinIndented(source io.Reader) (io.Reader, error) {
-	lines := bufio.NewScanner(source)
-	lines.Buffer(nil, MaxLine)
-	return &joiner{lines: lines}, nil
+	return &joiner{lines: bufio.NewReaderSize(source, headSize)}, nil
 }
 
 type joiner struct {
-	lines  *bufio.Scanner
-	ready  bytes.Buffer
+	lines *bufio.Reader
+	ready bytes.Buffer
+	err   error
+	// joined counts the newlines that are held back until the object ends.
 	joined int
+	// inside holds within an object, and midLine within a line that is longer than the reader's buffer.
+	inside, midLine bool
 }
 
 func (j *joiner) Read(into []byte) (int, error) {
-	for j.ready.Len() == 0 || j.joined > 0 && j.ready.Len() <= MaxLine {
-		if !j.lines.Scan() {
-			if j.ready.Len() == 0 && j.lines.Err() != nil {
-				return 0, j.lines.Err()
-			}
-			break
+	for j.ready.Len() == 0 && j.err == nil {
+		text, err := j.lines.ReadSlice('\n')
+		goesOn := errors.Is(err, bufio.ErrBufferFull)
+		if j.add(text, goesOn); !goesOn {
+			j.err = err
 		}
-		j.add(j.lines.Bytes())
+	}
+	if j.ready.Len() == 0 {
+		return 0, j.err
 	}
 	return j.ready.Read(into)
 }
 
-func (j *joiner) add(line []byte) {
-	line = bytes.TrimRight(line, " \t\r")
-	if bytes.HasPrefix(line, []byte("{")) {
-		j.endObject()
+func (j *joiner) add(text []byte, goesOn bool) {
+	ends := bytes.HasSuffix(text, []byte("\n"))
+	if !goesOn {
+		text = bytes.TrimRight(text, " \t\r\n")
 	}
-	inside := j.joined > 0 || string(line) == "{"
-	j.ready.Write(bytes.TrimSpace(line))
-	if j.joined++; !inside || string(line) == "}" {
+	if !j.midLine {
+		if text = bytes.TrimPrefix(text, []byte("\ufeff")); bytes.HasPrefix(text, []byte("{")) {
+			j.endObject()
+			j.inside = len(text) == 1
+		}
+		j.inside = j.inside && string(text) != "}"
+		text = bytes.TrimLeft(text, " \t")
+	}
+	j.ready.Write(text)
+	if j.midLine = goesOn; ends {
+		j.joined++
+	}
+	if ends && !j.inside {
 		j.endObject()
 	}
 }
@@ -60,7 +84,7 @@ func (s *Stream) HeadLines() func(yield func([]byte) bool) {
 	}
 	return func(yield func([]byte) bool) {
 		for line := range bytes.Lines(head) {
-			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(line) {
+			if line = trim(line); len(line) > 0 && !yield(line) {
 				return
 			}
 		}

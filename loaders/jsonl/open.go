@@ -1,9 +1,9 @@
 package jsonl
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -15,13 +15,15 @@ import (
 
 // Limits on what is held in memory at once.
 const (
-	MaxLine   = 256 << 20
+	MaxLine   = 128 << 20
 	MaxWindow = 128 << 20
+	// MaxHead is how far into a file its first event is looked for.
+	MaxHead = 8 << 20
 )
 
 const (
 	chunkSize = 256 << 10
-	// headSize is enough to recognise a file by, and all that is read of an unrelated one.
+	// headSize is enough to recognise most files by.
 	headSize = 64 << 10
 )
 
@@ -42,6 +44,9 @@ type Stream struct {
 	Thorough bool
 	// Workers is how many goroutines may share the decoding of this stream.
 	Workers int
+	// KindOf names the kind of recording that an event is of, or is empty for other text. Kind is that of the stream.
+	KindOf func(event []byte) string
+	Kind   string
 	// Lines is how many lines Scan has read.
 	Lines int
 
@@ -54,7 +59,7 @@ type Stream struct {
 
 // Open reads the head of a file, through any layers that its first bytes announce.
 func Open(source io.Reader) *Stream {
-	s := &Stream{source: source, buffer: chunks.Get().(*[chunkSize]byte), release: func() {}}
+	s := &Stream{source: source, buffer: chunks.Get().(*[chunkSize]byte), release: func() {}, KindOf: func([]byte) string { return "" }}
 	s.fill(headSize)
 	switch {
 	case s.startsWith("\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"):
@@ -79,14 +84,18 @@ func ReadText(source io.Reader, limit int64) ([]byte, error) {
 	return stream.ReadAll(limit)
 }
 
-// ErrTooLarge is returned by ReadAll for a file over its limit.
-var ErrTooLarge = errors.New("it is larger than the limit")
+// TooLarge is the error for a text that is over this limit.
+type TooLarge int64
+
+func (limit TooLarge) Error() string {
+	return fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20)
+}
 
 // ReadAll returns the whole text, in a buffer of its own.
 func (s *Stream) ReadAll(limit int64) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(s.rest(), limit+1))
 	if int64(len(text)) > limit {
-		return nil, ErrTooLarge
+		return nil, TooLarge(limit)
 	}
 	return text, err
 }
@@ -97,7 +106,13 @@ func (s *Stream) Head() (head []byte, whole bool) { return s.head, s.err != nil 
 // Extend reads more of the head, and reports whether there was any.
 func (s *Stream) Extend() bool {
 	before := len(s.head)
-	s.fill(chunkSize)
+	switch {
+	case before < chunkSize:
+		s.fill(chunkSize)
+	case s.err == nil && before < MaxHead:
+		grown := append(make([]byte, 0, min(8*before, MaxHead)), s.head...)
+		s.head = grown[:before+s.read(grown[before:cap(grown)])]
+	}
 	return len(s.head) > before
 }
 
@@ -165,8 +180,6 @@ func ExplainRead(err error) string {
 		return "its compressed data is cut short"
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return "its zstd window is larger than the limit of 128 MiB"
-	case errors.Is(err, bufio.ErrTooLong):
-		return "a line is longer than the limit of 256 MiB"
 	default:
 		return err.Error()
 	}

@@ -1,7 +1,7 @@
 package jsonl
 
 import (
-	"bytes"
+	"io"
 	"sync"
 )
 
@@ -19,6 +19,8 @@ type Handler[P any] interface {
 func Scan[P any](s *Stream, handler Handler[P]) error {
 	if indented(s.head) {
 		s.layer(joinIndented)
+	} else if len(s.head) > chunkSize {
+		s.layer(func(r io.Reader) (io.Reader, error) { return r, nil }) // the splitter carries one chunk at most
 	}
 	lines := &splitter{Stream: s, holds: handler.Holds, carry: s.head}
 	if s.Workers > 1 {
@@ -68,16 +70,25 @@ func scanAlone[P any](lines *splitter, handler Handler[P]) {
 		if !ok {
 			return
 		}
-		for next.take(lines.Stream, &it.line) {
-			it.parse(handler)
-			it.apply(lines.Stream, handler)
-		}
+		applyInTurn(&next, lines.Stream, &it, handler)
+	}
+}
+
+// applyInTurn parses and applies what is left of a block, one line at a time, and is then done with it.
+func applyInTurn[P any](b *block, s *Stream, it *item[P], handler Handler[P]) {
+	for b.take(s, &it.line) {
+		it.parse(handler)
+		it.apply(s, handler)
+	}
+	if b.vast {
+		releaseVastLine()
 	}
 }
 
 // scanShared has workers take turns to read a block and to apply it, and parse their blocks side by side.
 func scanShared[P any](lines *splitter, handler Handler[P]) {
-	const sharedBlock = 1 << 20
+	// A block of nothing but newlines would otherwise take hundreds of times its size.
+	const sharedBlock, mostAhead = 1 << 20, 16 << 10
 	var reading sync.Mutex
 	previous := make(chan struct{})
 	close(previous)
@@ -93,7 +104,7 @@ func scanShared[P any](lines *splitter, handler Handler[P]) {
 				previous = applied
 				reading.Unlock()
 
-				for items = items[:0]; ; {
+				for items = items[:0]; len(items) < mostAhead; {
 					items = append(items, item[P]{})
 					if it := &items[len(items)-1]; next.take(lines.Stream, &it.line) {
 						it.parse(handler)
@@ -106,6 +117,7 @@ func scanShared[P any](lines *splitter, handler Handler[P]) {
 				for i := range items {
 					items[i].apply(lines.Stream, handler)
 				}
+				applyInTurn(&next, lines.Stream, new(item[P]), handler)
 				close(applied)
 				if clear(items); !ok {
 					return
@@ -114,10 +126,4 @@ func scanShared[P any](lines *splitter, handler Handler[P]) {
 		})
 	}
 	workers.Wait()
-}
-
-// indented reports whether the text starts with a pretty-printed object.
-func indented(head []byte) bool {
-	first, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte{'\n'})
-	return string(bytes.TrimSpace(first)) == "{"
 }

@@ -2,7 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"slices"
 	"unsafe"
 )
 
@@ -19,19 +18,13 @@ type Line struct {
 	Err error
 
 	closed bool
+	piece  bool
 	from   *Stream
 }
 
 // Shortcuts reports whether a loader may judge the line by its first bytes.
-func (l *Line) Shortcuts() bool { return l.from == nil || !l.from.Thorough }
-
-// After returns the part of the line from the last place, after its start, at which the opening occurs.
-func (l *Line) After(opening []byte) (rest Line, found bool) {
-	start := bytes.LastIndex(l.Text, opening)
-	rest = *l
-	rest.Text = l.Text[max(start, 0):]
-	return rest, start > 0 && !l.Skimmed
-}
+// A last line with no newline may be torn just after a brace, which only decoding it shows.
+func (l *Line) Shortcuts() bool { return l.from == nil || !l.from.Thorough && (!l.Last || l.Skimmed) }
 
 // String returns the text without copying it.
 func (l *Line) String() string { return unsafe.String(unsafe.SliceData(l.Text), len(l.Text)) }
@@ -40,12 +33,14 @@ func (l *Line) String() string { return unsafe.String(unsafe.SliceData(l.Text), 
 func (l *Line) Closed() bool { return l.closed }
 
 // ErrTooLong is the Err of a line over MaxLine.
-const ErrTooLong = Damage("it is longer than the limit of 256 MiB")
+const ErrTooLong = Damage("it is longer than the limit of 128 MiB")
 
 // block is a run of whole lines, or else one line that is longer than a chunk.
 type block struct {
 	text []byte
 	long *Line
+	// vast is set if that line is in vastLine.
+	vast bool
 }
 
 // splitter cuts a stream into blocks. carry is the start of a line that the last block had no room for.
@@ -68,7 +63,7 @@ func (s *splitter) next(buffer []byte) (block, bool) {
 		s.carry = text[end:]
 		return block{text: text[:end]}, true
 	}
-	return block{long: s.longLine(buffer)}, true
+	return s.longLine(buffer), true
 }
 
 func lastLineEnd(text []byte) int {
@@ -81,37 +76,6 @@ func lastLineEnd(text []byte) int {
 		}
 	}
 	return 0
-}
-
-// longLine reads the rest of a line that fills the buffer, and holds it only if the handler needs it whole.
-func (s *splitter) longLine(buffer []byte) *Line {
-	const skimmedHead = 4 << 10
-	line := &Line{Text: bytes.Clone(buffer[:skimmedHead]), Skimmed: !s.Thorough && !s.holds(buffer), from: s.Stream}
-	var pieces [][]byte
-	size, piece := 0, buffer
-	for done := false; ; {
-		if size += len(piece); size > MaxLine && !line.Skimmed {
-			line.Skimmed, line.Err, pieces = true, ErrTooLong, nil
-		}
-		if !line.Skimmed {
-			pieces = append(pieces, bytes.Clone(piece))
-		}
-		if trimmed := bytes.TrimSpace(piece); len(trimmed) > 0 {
-			line.closed = trimmed[len(trimmed)-1] == '}'
-		}
-		if done {
-			break
-		}
-		var found bool
-		piece, s.carry, found = bytes.Cut(buffer[:s.read(buffer)], []byte{'\n'})
-		done = found || s.err != nil
-		line.Last = done && !found
-	}
-	if !line.Skimmed {
-		line.Text = slices.Concat(pieces...)
-	}
-	line.Text = trim(line.Text)
-	return line
 }
 
 // cut takes the first line off a block's text.

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"codex-assay/loaders/trace"
@@ -189,14 +190,14 @@ func (e *Item) end(t *Thread, at trace.At, kind itemKind, call trace.Call) {
 		return
 	case mcpItem:
 		var result mcpResult
-		if call.Output = e.Error; !e.Result.Absent() && e.Result.Decode(&result) == nil {
+		if call.Output = e.Error.Compact(); !e.Result.Absent() && e.Result.Decode(&result) == nil {
 			call.Output = result.text()
 		}
 		if result.IsError {
 			call.Outcome = trace.Errored
 		}
 	case collabItem:
-		if children := append(e.Receivers, e.ReceiversCamel...); call.Tool == "spawn_agent" && len(children) > 0 {
+		if children := slices.Concat(e.Receivers, e.ReceiversCamel); call.Tool == "spawn_agent" && len(children) > 0 {
 			t.spawn(at, e.ID, children[0])
 		}
 	}

@@ -158,7 +158,7 @@ type mcpResult struct {
 
 func (r *mcpResult) text() trace.Text {
 	if len(r.Content) == 0 {
-		return cmp.Or(r.Structured, r.StructuredSnake)
+		return cmp.Or(r.Structured, r.StructuredSnake).Compact()
 	}
 	return trace.Join(r.Content)
 }

@@ -107,7 +107,7 @@ func (r *reader) Holds(head []byte) bool {
 	var p parsed
 	line := jsonl.Line{Text: head}
 	if !p.glance(line.String()) {
-		return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t"), []byte("{"))
+		return bytes.HasPrefix(head, []byte("{"))
 	}
 	p.kind = typeOf(p.outer, p.inner)
 	return p.kind != nil && !p.skims() && p.kind.Holds(r.need, line.String())
@@ -144,6 +144,9 @@ func (r *reader) Apply(line *jsonl.Line, p *parsed) {
 		}
 		return
 	}
+	if trace.Salvage(line, r) {
+		return
+	}
 	finding := trace.Unreadable(line, p.err)
 	r.sink.Problem(finding)
 	if finding.Code != trace.DamagedLine {
@@ -153,19 +156,15 @@ func (r *reader) Apply(line *jsonl.Line, p *parsed) {
 	if r.copied == nil || p.kind == protocol.TurnStartType || p.kind == nil {
 		r.open(at).Mark(at, trace.Mark{Kind: trace.Damaged})
 	}
-	// After a crash, the next line is written straight after the torn one.
-	if rest, glued := line.After([]byte(`{"timestamp":"`)); glued {
-		var next parsed
-		if r.Parse(&rest, &next); next.err == nil {
-			_ = r.apply(&rest, &next) // the line already has its finding
-		}
-	}
 }
 
 func (r *reader) apply(line *jsonl.Line, p *parsed) error {
 	at := trace.At{Line: line.Number}
 	switch {
 	case p.kind == nil:
+		if err := line.Stray(); err != nil {
+			return err
+		}
 		r.sink.Unknown(p.name(), line.Number)
 		return nil
 	case p.kind == metaType:
@@ -191,7 +190,7 @@ func (r *reader) apply(line *jsonl.Line, p *parsed) error {
 		return nil
 	case p.kind != protocol.TokenCountType:
 		p.load(line)
-	case r.counts.load(line, p):
+	case r.counts.load(line, p, r.need):
 		return nil
 	}
 	if p.err != nil {

@@ -118,7 +118,11 @@ func Parse(text string) ([]Document, *Damage) {
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			return documents, &Damage{line + lineBreaks(strings.TrimRight(rest, whitespace)), "its JSON is cut short"}
 		} else if err != nil {
-			return documents, &Damage{line + lineBreaks(rest[:max(0, length-1)]), "it is not valid JSON"}
+			cause := "it is not valid JSON"
+			if strings.Contains(err.Error(), "max depth") {
+				cause = "it nests deeper than the limit of 10,000 levels"
+			}
+			return documents, &Damage{line + lineBreaks(rest[:max(0, length-1)]), cause}
 		}
 		if document := decode(rest[:length], line); document.Kind != Unrelated {
 			documents = append(documents, document)

@@ -36,6 +36,14 @@ func (t Text) Starts(delimiter byte) bool { return t.source != "" && t.source[0]
 // Source is the text as recorded, for hashing and for searching for words that JSON never escapes.
 func (t Text) Source() string { return t.source }
 
+// Compact returns an object or an array in the form that Codex writes, whatever has saved it since.
+func (t Text) Compact() Text {
+	if t.quoted || t.Absent() {
+		return t
+	}
+	return Plain(jsonl.Compact(t.source))
+}
+
 // Decode reads the JSON value itself into target.
 func (t Text) Decode(target any) error { return jsonl.DecodeString(t.source, target) }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"codex-assay/loaders/input"
 	"codex-assay/loaders/trace"
@@ -30,13 +31,17 @@ func Bytes(path string, content []byte) File {
 	}}
 }
 
-// staged holds the scratch files of this process.
-var staged sync.Map
+// staged holds the scratch files of this process. Its lock is held while one is made, and while a set is put in place.
+var staged struct {
+	sync.Mutex
+	paths []string
+}
 
-// Abandon removes every scratch file, for a process that is about to end.
+// Abandon removes every scratch file, for a process that is about to end. No Write goes on after it.
 func Abandon() {
-	for scratch := range staged.Range {
-		_ = os.Remove(scratch.(string)) // one that stays is ignored as input
+	staged.Lock()
+	for _, scratch := range staged.paths {
+		_ = os.Remove(scratch) // one that stays is ignored as input
 	}
 }
 
@@ -56,7 +61,6 @@ func Write(files ...File) error {
 	defer func() {
 		for _, scratch := range scratches {
 			_ = os.Remove(scratch) // it is gone if it was put in place
-			staged.Delete(scratch)
 		}
 	}()
 	for _, file := range files {
@@ -68,6 +72,19 @@ func Write(files ...File) error {
 			return failure(file, err)
 		}
 	}
+	return place(files, scratches)
+}
+
+// place renames a whole set before any other, so that a report's files are of one run.
+func place(files []File, scratches []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	dir := filepath.Dir(files[0].Path)
+	defer sweep(dir)
+	defer lockFolder(dir)()
+	staged.Lock()
+	defer staged.Unlock()
 	for i, file := range files {
 		if err := os.Rename(scratches[i], file.Path); err != nil {
 			return failure(file, err)
@@ -76,17 +93,36 @@ func Write(files ...File) error {
 	return nil
 }
 
+// sweep removes the scratch files that killed runs have left. A young one may be that of a run that still writes.
+func sweep(dir string) {
+	const abandoned = 24 * time.Hour
+	entries, _ := os.ReadDir(dir) // they harm nothing where they stay
+	for _, entry := range entries {
+		if !input.IsScratch(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandoned {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
 func stage(file File) (scratch string, err error) {
+	if info, err := os.Lstat(file.Path); err == nil && info.IsDir() {
+		return "", errors.New("it is a folder") // found at its rename, this would leave half a set in place
+	}
 	dir := filepath.Dir(file.Path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
 	scratch = filepath.Join(dir, "."+rand.Text()+input.ScratchSuffix)
+	staged.Lock()
 	out, err := os.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	staged.paths = append(staged.paths, scratch)
+	staged.Unlock()
 	if err != nil {
 		return "", err
 	}
-	staged.Store(scratch, true)
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	return scratch, cmp.Or(file.Write(buffered), buffered.Flush(), out.Sync(), out.Close())
 }
