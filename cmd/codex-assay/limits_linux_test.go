@@ -33,7 +33,7 @@ func TestLimitsHoldWithinAGigabyte(t *testing.T) {
 	nested := strings.Repeat("[", 1<<20) + strings.Repeat("]", 1<<20)
 
 	t.Run("the longest lines", func(t *testing.T) {
-		long := slices.Concat(zstdOf(rollout), packedOutput(127))
+		long := slices.Concat(zstdOf(rollout), packedOutput(255))
 		tree{"a": long, "b": long, "c": long}.report(t).capped().ends(0).counts(whole, false)
 	})
 	t.Run("nothing but newlines", func(t *testing.T) {
@@ -43,8 +43,8 @@ func TestLimitsHoldWithinAGigabyte(t *testing.T) {
 		content     []byte
 		code, cause string
 	}{
-		"long.jsonl":   {slices.Concat(zstdOf(rollout), packedOutput(1100)), "damaged_line", "limit of 128 MiB"},
-		"pretty.jsonl": {slices.Concat(zstdOf(savedAsJSON["pretty"](rollout)), packedOutput(200)), "damaged_line", "limit of 128 MiB"},
+		"long.jsonl":   {slices.Concat(zstdOf(rollout), packedOutput(1100)), "damaged_line", "limit of 256 MiB"},
+		"pretty.jsonl": {slices.Concat(zstdOf(savedAsJSON["pretty"](rollout)), packedOutput(300)), "damaged_line", "limit of 256 MiB"},
 		"deep.jsonl":   {replacing(`"originator":`, `"x":`+nested+`,"originator":`)(sampleFile(t, otherRollout)), "damaged_line", "limit of 10,000 levels"},
 		// This is a frame header that asks for a window of 1 GiB, and one empty block.
 		"window.jsonl":   {[]byte("\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00"), "unread_file", "window is larger than the limit of 128 MiB"},

@@ -15,7 +15,7 @@ import (
 
 // Limits on what is held in memory at once.
 const (
-	MaxLine   = 128 << 20
+	MaxLine   = 256 << 20
 	MaxWindow = 128 << 20
 	// MaxHead is how far into a file its first event is looked for.
 	MaxHead = 8 << 20
@@ -55,6 +55,8 @@ type Stream struct {
 	head    []byte
 	err     error
 	release func()
+	// under holds the heads of the layers below.
+	under []*[chunkSize]byte
 }
 
 // Open reads the head of a file, through any layers that its first bytes announce.
@@ -127,6 +129,9 @@ func (s *Stream) Err() error {
 // Close gives the stream's buffers back. It does not close the source.
 func (s *Stream) Close() {
 	s.release()
+	for _, buffer := range s.under {
+		chunks.Put(buffer)
+	}
 	chunks.Put(s.buffer)
 }
 
@@ -141,9 +146,8 @@ func (s *Stream) startsWith(magics ...string) bool {
 
 // layer restarts the stream behind a decoder.
 func (s *Stream) layer(decode func(io.Reader) (io.Reader, error)) {
-	s.head = bytes.Clone(s.head)
 	s.source, s.err = decode(s.rest())
-	s.head = nil
+	s.head, s.under, s.buffer = nil, append(s.under, s.buffer), chunks.Get().(*[chunkSize]byte)
 	s.fill(headSize)
 }
 

@@ -33,7 +33,7 @@ func (l *Line) String() string { return unsafe.String(unsafe.SliceData(l.Text), 
 func (l *Line) Closed() bool { return l.closed }
 
 // ErrTooLong is the Err of a line over MaxLine.
-const ErrTooLong = Damage("it is longer than the limit of 128 MiB")
+const ErrTooLong = Damage("it is longer than the limit of 256 MiB")
 
 // block is a run of whole lines, or else one line that is longer than a chunk.
 type block struct {
