@@ -3,14 +3,13 @@ package reports
 import (
 	"io"
 	"path/filepath"
-	"strings"
 	"text/template"
 
-	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/policy"
 	"codex-assay/analyze/starter"
 	"codex-assay/analyze/summary"
 	"codex-assay/reports/atomic"
+	"codex-assay/reports/escape"
 	"codex-assay/templates"
 )
 
@@ -26,8 +25,7 @@ func WriteStarter(folder string, r *summary.Report) error {
 	const name = "starter.toml.tmpl"
 	parsed, err := template.New(name).Funcs(template.FuncMap{
 		"baseline": func() string { return baselineName },
-		// A JSON string is a TOML string too, but for the delete character.
-		"quote": func(text string) string { return strings.ReplaceAll(string(evidence.Quote(text)), "\x7f", `\u007f`) },
+		"quote":    escape.TOML,
 	}).ParseFS(templates.Files, name)
 	if err != nil {
 		return err

@@ -68,7 +68,7 @@ func (w *Watcher) Probe(label trace.Label) {
 // Snapshot takes in what a running total says beyond tokens.
 func (w *Watcher) Snapshot(snapshot trace.Snapshot) {
 	if used := &w.turn.Work.LimitUsed; snapshot.LimitUsed.Known && snapshot.LimitUsed.Value >= used.Value {
-		*used = snapshot.LimitUsed
+		*used = trace.Measured(min(snapshot.LimitUsed.Value, 100), snapshot.LimitUsed.Label) // a limit can be overdrawn
 	}
 	if breaks := w.turn.Work.Breaks; snapshot.Estimate > 0 && len(breaks) > 0 && !breaks[len(breaks)-1].After.Known {
 		breaks[len(breaks)-1].After = trace.Measured(float64(snapshot.Estimate), trace.Estimated)

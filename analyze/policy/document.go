@@ -52,7 +52,7 @@ func parse(name string, text []byte) (*document, error) {
 	}
 	if failure, is := errors.AsType[*toml.DecodeError](err); is {
 		line, _ := failure.Position()
-		return nil, fmt.Errorf("%s:%d: %s", name, line, explain(failure))
+		return nil, fmt.Errorf("%s:%d: %s", name, line, trace.Mask(explain(failure)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))

@@ -65,13 +65,18 @@ func (r *recorder) Snapshot(at trace.At, snapshot trace.Snapshot) {
 		r.ledger.Inherit(snapshot)
 	default:
 		if r.ledger.Snapshot(r.turn, at, snapshot); len(r.turn.Requests) > before {
-			r.working(at)
+			r.bill(at)
 		}
 	}
 }
 
 func (r *recorder) Response(at trace.At, response trace.Response) {
 	r.ledger.Response(r.turn, at, response)
+	r.bill(at)
+}
+
+func (r *recorder) bill(at trace.At) {
+	r.billed, r.unbilled = true, false
 	r.working(at)
 }
 
@@ -108,7 +113,7 @@ func (r *recorder) Call(at trace.At, event *trace.Call) {
 func (r *recorder) Mark(at trace.At, mark trace.Mark) {
 	switch turn := r.turn; mark.Kind {
 	case trace.Acted, trace.Answered:
-		r.answered = mark.Kind == trace.Answered
+		r.answered, r.unbilled = mark.Kind == trace.Answered, r.billed
 		r.ledger.Prompted()
 	case trace.CompactedRemotely:
 		r.ledger.RemoteCompaction(turn)

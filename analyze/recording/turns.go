@@ -18,8 +18,10 @@ type turns struct {
 	// latest is the turn's latest sign of work.
 	latest trace.At
 	open   bool
-	// An unmarked turn has no end event. It is taken as completed if the model's last act was an answer.
+	// An unmarked turn has no end event. It is taken as completed if the model's last act was an answer, with its usage.
 	unmarked, answered bool
+	// billed holds once the thread has had a request, and unbilled from an answer until the next.
+	billed, unbilled bool
 }
 
 func (r *recorder) newTurn() *facts.Turn {
@@ -93,7 +95,7 @@ func (r *recorder) end() {
 // leave settles the latest turn, once nothing more can count towards it.
 func (r *recorder) leave() {
 	if r.open {
-		if r.unmarked && r.answered {
+		if r.unmarked && r.answered && !r.unbilled {
 			r.turn.Status, r.turn.StatusLabel = trace.Completed, trace.Inferred
 		}
 		r.end()

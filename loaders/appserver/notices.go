@@ -36,29 +36,6 @@ func newNotice(method string) notice {
 	}
 }
 
-// isKnown reports whether a method that we do not read is one that we know to say nothing that we measure.
-func isKnown(method string) bool {
-	family, rest, _ := strings.Cut(method, "/")
-	if second, _, nested := strings.Cut(rest, "/"); nested && family == "thread" {
-		family += "/" + second
-	}
-	return strings.HasSuffix(method, "elta") || strings.HasSuffix(method, "/requestApproval") ||
-		ignoredMethods[method] || ignoredFamilies[family] || newNotice(method) != nil
-}
-
-var (
-	ignoredMethods = protocol.SetOf(`configWarning deprecationNotice error guardianWarning initialize initialized warning
-		item/autoApprovalReview/started item/commandExecution/terminalInteraction item/fileChange/patchUpdated
-		item/mcpToolCall/progress item/reasoning/summaryPartAdded item/tool/call item/tool/requestUserInput
-		rawResponse/completed rawResponseItem/completed review/start sessionConfigured
-		thread/archive thread/archived thread/closed thread/compact/start thread/deleted thread/list thread/read
-		thread/revert thread/rollback thread/unarchive thread/unarchived thread/unsubscribe
-		turn/diff/updated turn/interrupt turn/plan/updated turn/steer`)
-	ignoredFamilies = protocol.SetOf(`account app command config externalAgentConfig fs fuzzyFileSearch hook mcpServer model plugin process
-		remoteControl serverRequest skills windows windowsSandbox
-		thread/goal thread/name thread/readState thread/realtime thread/status`)
-)
-
 // ofThread is the part of a notification that names its thread.
 type ofThread struct {
 	ThreadID string `json:"threadId"`
@@ -76,6 +53,12 @@ func (n *ofThread) speaker(r *reader, at trace.At, startsTurn bool) *protocol.Th
 type request struct {
 	ofThread
 	protocol.CamelConfig
+	// The model of a collaboration mode takes precedence over the request's own.
+	Mode struct {
+		Settings struct {
+			Model string `json:"model"`
+		} `json:"settings"`
+	} `json:"collaborationMode"`
 }
 
 func (n *request) apply(r *reader, at trace.At, f *frame) error {
@@ -84,10 +67,12 @@ func (n *request) apply(r *reader, at trace.At, f *frame) error {
 	if f.Method == "turn/start" {
 		// A turn's own settings are announced only by recent servers, so the request is all that says which model is billed.
 		t := r.thread(at, n.ThreadID)
-		t.Configure(at, trace.Settings{Model: settings.Model})
+		t.Configure(at, trace.Settings{Model: cmp.Or(n.Mode.Settings.Model, settings.Model), Tier: settings.Tier})
 		return nil
 	}
-	for _, field := range []*string{&settings.Model, &settings.Provider} {
+	for _, field := range []*string{
+		&settings.Model, &settings.Provider, &settings.Tier, &settings.Approval, &settings.Sandbox, &settings.Personality, &settings.Effort,
+	} {
 		*field = strings.Clone(*field)
 	}
 	r.requests[strings.Clone(f.ID.Source())] = settings
@@ -151,8 +136,10 @@ type turnNotice struct {
 
 func (n *turnNotice) apply(r *reader, at trace.At, f *frame) error {
 	starts := f.Method == "turn/started"
-	switch t := n.speaker(r, at, starts); {
-	case t == nil:
+	t := r.thread(at, n.ThreadID)
+	started := t.unannounced
+	switch t.unannounced = false; {
+	case !t.speaks(trace.AppServerStream, starts) || starts && started:
 	case starts:
 		t.Begin(at, n.Turn.ID)
 	default:

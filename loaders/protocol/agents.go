@@ -72,6 +72,7 @@ func (e *subAgentActivity) Apply(t *Thread, at trace.At) error {
 // ReadSource returns what the source of a thread says of its kind and its parent.
 func ReadSource(recorded trace.Text) (kind trace.Kind, parent string, guardian bool) {
 	var source struct {
+		// The app-server spells this key subAgent. The decoder ignores case.
 		Subagent trace.Text `json:"subagent"`
 	}
 	if !recorded.Starts('{') || recorded.Decode(&source) != nil || source.Subagent.Absent() {

@@ -20,7 +20,8 @@ type Millis = *float64
 
 // Seconds converts it.
 func Seconds(ms Millis) trace.Measure {
-	if ms == nil || *ms < 0 {
+	const longest = 1e12 // some thirty years
+	if ms == nil || *ms < 0 || *ms > longest {
 		return trace.Measure{}
 	}
 	return trace.Measured(*ms/1000, trace.Observed)

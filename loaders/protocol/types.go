@@ -136,13 +136,16 @@ var eventTypes = map[string]*Type{
 }
 
 // Events that repeat, announce or decorate what other events say.
-var ignoredEvents = SetOf(` agent_reasoning_section_break apply_patch_approval_request background_event conversation_path
-	deprecation_notice dynamic_tool_call_response elicitation_request exec_approval_request get_history_entry_response
-	guardian_assessment guardian_warning hook_completed hook_started image_generation_begin image_generation_end
-	list_custom_prompts_response mcp_list_tools_response mcp_startup_complete mcp_startup_update model_reroute
-	model_verification patch_apply_updated plan_update raw_response_item request_permissions request_user_input
-	shutdown_complete skills_update_available stream_error terminal_interaction thread_goal_updated thread_name_updated
-	turn_diff undo_completed undo_started view_image_tool_call warning web_search_begin `)
+var ignoredEvents = SetOf(` agent_reasoning_section_break apply_patch_approval_request auth_recovery_completed
+	auth_recovery_started background_event conversation_path deprecation_notice dynamic_tool_call_response
+	elicitation_abandoned elicitation_request environment_connected environment_disconnected exec_approval_request
+	get_history_entry_response guardian_assessment guardian_warning hook_completed hook_started image_generation_begin
+	image_generation_end list_custom_prompts_response mcp_list_tools_response mcp_startup_complete mcp_startup_update
+	model_reroute model_verification patch_apply_updated plan_update raw_response_item realtime_conversation_closed
+	realtime_conversation_list_voices_response realtime_conversation_realtime realtime_conversation_sdp
+	realtime_conversation_started request_permissions request_user_input safety_buffering shutdown_complete
+	skills_update_available stream_error terminal_interaction thread_goal_updated thread_name_updated thread_queue_changed
+	turn_diff turn_moderation_metadata undo_completed undo_started view_image_tool_call warning web_search_begin `)
 
 // EventType returns the type of an event, or nil if it is unknown.
 func EventType(name string) *Type {
@@ -175,8 +178,8 @@ var (
 	toolSearchType = &Type{New: Of[searchCall], Acts: true}
 )
 
-var ignoredResponses = SetOf(` additional_tools agent_message compaction compaction_summary compaction_trigger context_compaction
-	ghost_snapshot image_generation_call other tool_search_output `)
+var ignoredResponses = SetOf(` additional_tools agent_message compaction compaction_summary compaction_trigger configuration_update
+	context_compaction ghost_snapshot image_generation_call other tool_search_output `)
 
 // ResponseType returns the type of a response item, or nil if it is unknown.
 func ResponseType(name string) *Type {

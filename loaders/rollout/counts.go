@@ -5,6 +5,7 @@ import (
 
 	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/protocol"
+	"codex-assay/loaders/trace"
 )
 
 const (
@@ -16,17 +17,23 @@ const (
 type counts struct {
 	// last is the payload of the latest such line that could be read, and limits its end from the rate limits on.
 	last, limits []byte
-	decoded      protocol.Limits
+	decoded      protocol.TokenCount
 }
 
-// load decodes the line, unless it says exactly what the last one did.
-func (c *counts) load(line *jsonl.Line, p *parsed) (repeats bool) {
+// load decodes the line, and reports whether it can be skipped because it says exactly what the last one did.
+// A repeat bills nothing, but can be all that a later turn or compaction shows of rate limits and of the context's size.
+func (c *counts) load(line *jsonl.Line, p *parsed, need trace.Need) (skip bool) {
 	if p.payload == "" {
 		p.load(line)
 		return false
 	}
 	if p.payload == string(c.last) {
-		return true
+		if need == trace.NeedUsage && !c.decoded.Present() {
+			return true
+		}
+		event := p.kind.Take().(*protocol.TokenCount)
+		*event, p.event = c.decoded, event
+		return false
 	}
 	size := len(c.limits)
 	if !c.loadInfo(p) {
@@ -40,7 +47,7 @@ func (c *counts) load(line *jsonl.Line, p *parsed) (repeats bool) {
 		}
 	}
 	c.last = append(c.last[:0], p.payload...)
-	c.limits, c.decoded = c.last[len(c.last)-size:], p.event.(*protocol.TokenCount).Limits
+	c.limits, c.decoded = c.last[len(c.last)-size:], *p.event.(*protocol.TokenCount)
 	return false
 }
 
@@ -52,7 +59,7 @@ func (c *counts) loadInfo(p *parsed) bool {
 		return false
 	}
 	event := p.kind.Take().(*protocol.TokenCount)
-	if event.Limits = c.decoded; jsonl.DecodeString(info[:end], &event.Info) != nil {
+	if event.Limits = c.decoded.Limits; jsonl.DecodeString(info[:end], &event.Info) != nil {
 		return false
 	}
 	p.event = event

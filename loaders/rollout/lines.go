@@ -32,7 +32,8 @@ func typeOf(outer, inner string) *protocol.Type {
 		return recordType
 	case "compacted":
 		return compactedType
-	case "world_state", "inter_agent_communication_metadata", "inter_agent_communication":
+	case "world_state", "inter_agent_communication_metadata", "inter_agent_communication",
+		"dynamic_tools_updated", "realtime_item", "retained_context", "security_risk_score":
 		return protocol.Ignored
 	default:
 		return nil

@@ -30,7 +30,7 @@ func Name(recorded string) string {
 	if isAbsolute(name) {
 		name = BaseName(name)
 	}
-	if name = strings.Clone(clip(Mask(name), longestName)); name == recorded {
+	if name = strings.Clone(clip(Mask(ShortenPaths(name)), longestName)); name == recorded {
 		slot.Store(new(name))
 	}
 	return name
@@ -52,6 +52,19 @@ func ShowPath(path string) string {
 		return "…/" + filepath.Base(path)
 	}
 	return filepath.ToSlash(path)
+}
+
+// folders matches those of an absolute path within a text. The first group is what comes before it.
+var folders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[\s"'=(,;]|[^:/]/|file:)(?:~|[A-Za-z]:)?[/\\]+(?:[^\s"'/\\]+[/\\]+)+`)
+})
+
+// ShortenPaths leaves only the last element of each absolute path in a name, or in a message that a library wrote.
+func ShortenPaths(text string) string {
+	if !strings.ContainsAny(text, `/\`) {
+		return text
+	}
+	return folders().ReplaceAllString(text, "${1}…/")
 }
 
 // BaseName returns the last element of a path of any system.
@@ -94,8 +107,9 @@ var keyShapes = []struct{ starts, rest string }{
 
 // In each pattern, the first group is the part that stays.
 var credentialPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	const value = `(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
-	const word = `(?:api[_-]?key|access[_-]?key|private[_-]?key|secret|passw(?:or)?d|passphrase|token|credential|mnemonic|seed[_ -]?phrase)`
+	const value = `(?:"(?:[^"\\]|\\.)*"?|\\+"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
+	const word = `(?:(?:api|access|private|account)[_-]?key|_(?:key|pass|pwd|pat|auth)\b|secret|passw(?:or)?d|passphrase|token|credentials?|` +
+		`mnemonic|seed[_ -]?phrase|[?&](?:key|sig|signature)\b)`
 	var keys []string
 	for _, shape := range keyShapes {
 		keys = append(keys, "(?:"+strings.ReplaceAll(shape.starts, " ", "|")+")"+shape.rest)
@@ -106,6 +120,9 @@ var credentialPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)(\bbearer\s+|\bauthorization:\s*(?:basic|token)\s+)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(?i)(` + word + `(?:_[\w-]+)?\\?["']?\s*[=:]\s*|--[\w-]*` + word + `\s+)` + value),
 		regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`),
+		regexp.MustCompile(`(https?://)[\w-]{20,}@`),
+		regexp.MustCompile(`(?i)(\bcookie:\s*)[^"'\n]+`),
+		regexp.MustCompile(`(\b(?:mysql\w*|mariadb)\s(?:[^|;&\n]*\s)?-p|\b(?:sshpass|login)\s(?:[^|;&\n]*?\s)?-p\s*)` + value),
 		regexp.MustCompile(`((?:\s-u|\s--user)\s+[^\s:]+:)\S+`),
 	}
 })
