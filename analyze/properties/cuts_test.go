@@ -30,7 +30,7 @@ func TestCuttingAFileNeverStrengthensALabel(t *testing.T) {
 	forAllRuns(t, func(t *rapid.T, run files) {
 		// Between kinds of recording, a cut can hand the lead to the one that knows more.
 		kept := rapid.SampledFrom(run.names()).Draw(t, "file whose kind is kept")
-		maps.DeleteFunc(run, func(name, _ string) bool { return name != kept && !(isRollout(name) && isRollout(kept)) })
+		maps.DeleteFunc(run, func(name, _ string) bool { return name != kept && (!isRollout(name) || !isRollout(kept)) })
 		whole, cut := report(t, run.write(t)), report(t, drawCut(t, run).write(t))
 		type place struct {
 			thread *facts.Thread

@@ -47,7 +47,7 @@ func Markdown(text string) string {
 	var out strings.Builder
 	for i := range len(text) {
 		c := text[i]
-		marks := strings.IndexByte("\\`*[]<>&|~#$", c) >= 0 || c == '_' && !(isWord(i-1) && isWord(i+1))
+		marks := strings.IndexByte("\\`*[]<>&|~#$", c) >= 0 || c == '_' && (!isWord(i-1) || !isWord(i+1))
 		links := c == ':' && i+1 < len(text) && text[i+1] != ' ' || c == '.' && strings.EqualFold(text[max(i-3, 0):i], "www")
 		if marks || links || i == marker {
 			out.WriteByte('\\')
