@@ -170,7 +170,7 @@ func (p page) FindingTable() string {
 			if i > 0 {
 				code, count = table.Cell{}, table.Cell{}
 			}
-			laid.Add(code, count, table.Name(finding.Pos.String()), table.Join(": ", table.Text(finding.Message), table.Name(finding.Excerpt)))
+			laid.Add(code, count, table.Name(finding.String()), table.Join(": ", table.Text(finding.Message), table.Name(finding.Excerpt)))
 		}
 		if len(kind.Findings) > examples {
 			rest = "\nThese are the first of each kind. The JSON report has the rest.\n"

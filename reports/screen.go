@@ -96,7 +96,7 @@ func (s Screen) Warn(findings []trace.Finding) {
 			continue
 		}
 		if count++; count <= listed {
-			_, _ = fmt.Fprintln(s, "warning:", escape.Terminal(finding.Pos.String()+": "+finding.Message)) // there is nowhere else to say it
+			_, _ = fmt.Fprintln(s, "warning:", escape.Terminal(finding.String()+": "+finding.Message)) // there is nowhere else to say it
 		}
 	}
 	if count > listed {

@@ -54,10 +54,10 @@ func discourseSignals() []Signal {
 		count := signal.ofTurn
 		signal.ofTurn = func(t *facts.Turn) evidence.Figure {
 			const notEnglish = "discourse categories are known only for messages in English"
-			switch foreign := t.Work.Counts[facts.Unclassified]; {
-			case foreign == 0:
+			switch t.Work.Counts[facts.Unclassified] {
+			case 0:
 				return count(t)
-			case foreign == t.Work.Counts[facts.Messages]:
+			case t.Work.Counts[facts.Messages]:
 				return evidence.Unknown(notEnglish)
 			default:
 				return count(t).Lacking(evidence.AtLeast, notEnglish)

@@ -46,7 +46,7 @@ prints the report and writes no file.`,
 			return err
 		},
 	}
-	f.inputFlags.add(cmd)
+	f.add(cmd)
 	f.addLocal(cmd)
 	f.format.add(cmd, "", "md", "json", "html", "junit", "summary")
 	cmd.Flags().StringVar(&f.destination.Folder, "out", "", "`folder` to write to (default "+reports.PublicFolder+")")

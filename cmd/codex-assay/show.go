@@ -32,7 +32,7 @@ func showCommand() *cobra.Command {
 			return f.run(args[0], args[1:])
 		},
 	}
-	f.inputFlags.add(cmd)
+	f.add(cmd)
 	f.addLocal(cmd)
 	f.format.add(cmd, "table", "json")
 	return cmd

@@ -33,7 +33,7 @@ func signalsCommand() *cobra.Command {
 			return catalogue.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	f.policyFlags.add(cmd)
+	f.add(cmd)
 	f.format.add(cmd, "table", "md", "json")
 	return cmd
 }

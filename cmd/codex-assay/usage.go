@@ -32,7 +32,7 @@ func usageCommand() *cobra.Command {
   codex-assay usage --by thread --roll-up --json`,
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
-	f.inputFlags.add(cmd)
+	f.add(cmd)
 	f.format.add(cmd, "table", "md", "csv", "json")
 	cmd.Flags().StringSliceVar(&f.by, "by", []string{string(usage.Day)}, "`keys`: "+strings.Join(usage.Dimensions, ", "))
 	cmd.Flags().BoolVar(&f.rollUp, "roll-up", false, "count sub-agents and reviews under their root")
