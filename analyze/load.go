@@ -176,6 +176,9 @@ func (l *loading) account(listing *input.Listing, sources []*loaders.Source, hom
 		return nil
 	}
 	cause := ""
+	if homes {
+		cause = "\nof a Codex home, only sessions/ and archived_sessions/ are read"
+	}
 	if i := slices.IndexFunc(l.Findings, func(f trace.Finding) bool { return f.Code == trace.UnreadFile || f.Code == trace.PassedOver }); i >= 0 {
 		cause = fmt.Sprintf("\n%s: %s", l.Findings[i].Pos, l.Findings[i].Message)
 	}

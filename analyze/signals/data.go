@@ -144,6 +144,9 @@ type Selection struct {
 
 // Aggregate returns one figure for all the data.
 func (s *Signal) Aggregate(d *Data, selection Selection) evidence.Figure {
+	if len(d.Threads) == 1 && s.Scope == Thread && s.ratio[0] == "" && selection.Stat == "" {
+		return s.WithGaps(d, s.OfThread(d.Threads[0]), selection) // most runs are one thread, and compare asks for millions
+	}
 	if s.ratio[0] != "" && selection.Stat == "" {
 		if selection.OverKnown {
 			known := slices.DeleteFunc(slices.Clone(d.Threads), func(t *facts.Thread) bool { return !s.OfThread(t).Known() })

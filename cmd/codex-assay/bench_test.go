@@ -29,6 +29,7 @@ func BenchmarkCommand(b *testing.B) {
 	}
 	for _, command := range []struct{ name, args string }{
 		{"usage", "usage --by thread --json"}, {"turns", "usage --by turn"}, {"report", "report --json"}, {"markdown", "report --format md"},
+		{"html", "report --format html"}, {"export", "export --out " + b.TempDir()}, {"compare", "compare " + corpus},
 		{"rules", "report --json --policy " + inRepository(b, "testdata/all-packs.toml")},
 	} {
 		b.Run(command.name, func(b *testing.B) {

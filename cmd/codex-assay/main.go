@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "codex-assay/cmd/codex-assay/collector"
 	"codex-assay/loaders/trace"
 	files "codex-assay/reports/atomic"
 	"codex-assay/reports/escape"
@@ -40,8 +41,6 @@ type process struct {
 
 func main() {
 	p := &process{}
-	// Never touched, this takes no memory. It keeps the collector from running again and again while the heap is small.
-	ballast := make([]byte, 16<<20)
 	go p.endOnInterrupt()
 	if err := p.root().Execute(); isClosedPipe(err) {
 		p.exitCode = exitClosedPipe
@@ -55,7 +54,6 @@ func main() {
 		}
 		p.exitCode = exitError
 	}
-	runtime.KeepAlive(ballast)
 	os.Exit(p.exitCode)
 }
 

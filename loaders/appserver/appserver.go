@@ -19,7 +19,7 @@ type Setting interface {
 // Read emits the threads of a stream. The setting may be nil.
 func Read(stream *jsonl.Stream, need trace.Need, sink trace.Sink, setting Setting) error {
 	r := &reader{
-		need: need, sink: sink, setting: setting,
+		need: need, bulk: stream.Bulk, sink: sink, setting: setting,
 		threads: map[string]*thread{}, requests: map[string]trace.Settings{}, counted: map[[2]trace.Usage]*thread{},
 		parents: map[string]string{},
 	}
@@ -35,6 +35,7 @@ func Read(stream *jsonl.Stream, need trace.Need, sink trace.Sink, setting Settin
 
 type reader struct {
 	need    trace.Need
+	bulk    bool
 	sink    trace.Sink
 	setting Setting
 	threads map[string]*thread
@@ -91,7 +92,7 @@ func (r *reader) Parse(line *jsonl.Line, p *parsed) {
 		p.err = line.Err
 	case !line.Closed():
 		p.err = trace.ErrCut
-	case !line.Shortcuts() || !skips(line.String(), r.need):
+	case !line.Shortcuts() || !skips(line.String(), r.need) && !p.decodeUsual(line, r.need):
 		p.err = p.decode(line, r.need)
 	}
 }
@@ -134,7 +135,7 @@ func (r *reader) thread(at trace.At, id string) *thread {
 		t = &thread{id: strings.Clone(id), family: trace.AppServerStream}
 		identity := trace.Identity{ID: id, Format: t.family, History: trace.Continued, Line: at.Line}
 		t.Thread = protocol.Thread{
-			Recorder: r.sink.Thread(identity), Need: r.need, Marked: true, OnUnknown: r.sink.Unknown,
+			Recorder: r.sink.Thread(identity), Need: r.need, Bulk: r.bulk, Marked: true, OnUnknown: r.sink.Unknown,
 			Coverage: trace.AppServerStream.Best(),
 			Replayed: func(s trace.Snapshot) bool { return r.replayed(t, s) },
 			OnChild:  func(child string) { r.parents[strings.Clone(child)] = t.id },

@@ -63,25 +63,6 @@ func (p *parsed) decode(line *jsonl.Line, need trace.Need) error {
 	return content.Decode(p.notice)
 }
 
-// skips reports whether a line that starts the usual way is of no use. Deltas are most of a stream.
-func skips(line string, need trace.Need) bool {
-	rest, usual := strings.CutPrefix(line, `{"method":"`)
-	method, _, _ := strings.Cut(rest, `"`)
-	name, isEvent := strings.CutPrefix(method, eventPrefix)
-	switch {
-	case !usual:
-		return false
-	case isEvent:
-		return protocol.EventType(name) == protocol.Ignored
-	case method == "item/started":
-		return need == trace.NeedUsage
-	case method == "item/completed":
-		return need == trace.NeedUsage && !protocol.ItemMatters(line)
-	default:
-		return strings.HasSuffix(method, "elta")
-	}
-}
-
 // Recognise reports whether a line is a frame that only Codex would send.
 func Recognise(text []byte) bool {
 	var p parsed

@@ -14,7 +14,7 @@ import (
 
 // Read emits the threads of an exec log.
 func Read(stream *jsonl.Stream, need trace.Need, sink trace.Sink) error {
-	r := &reader{need: need, sink: sink, threads: map[string]*protocol.Thread{}}
+	r := &reader{need: need, bulk: stream.Bulk, sink: sink, threads: map[string]*protocol.Thread{}}
 	err := jsonl.Scan(stream, r)
 	if err != nil && r.thread != nil {
 		r.thread.Mark(trace.At{Line: stream.Lines}, trace.Mark{Kind: trace.Damaged})
@@ -27,6 +27,7 @@ func Read(stream *jsonl.Stream, need trace.Need, sink trace.Sink) error {
 
 type reader struct {
 	need    trace.Need
+	bulk    bool
 	sink    trace.Sink
 	thread  *protocol.Thread
 	threads map[string]*protocol.Thread
@@ -143,7 +144,7 @@ func (r *reader) enter(at trace.At, id string) {
 
 func (r *reader) start(identity trace.Identity, coverage trace.Coverage) {
 	r.thread = &protocol.Thread{
-		Recorder: r.sink.Thread(identity), Need: r.need, Coverage: coverage, Marked: true, OnUnknown: r.sink.Unknown,
+		Recorder: r.sink.Thread(identity), Need: r.need, Bulk: r.bulk, Coverage: coverage, Marked: true, OnUnknown: r.sink.Unknown,
 	}
 	r.order = append(r.order, r.thread)
 }

@@ -50,6 +50,11 @@ func (l *Line) DecodeQuickly(part string, target any) (rest string, decoded bool
 	if l.from == nil || !l.from.Bulk && len(part) < vastSize {
 		return "", false
 	}
+	return DecodeInBulk(part, target)
+}
+
+// DecodeInBulk is DecodeQuickly for a caller that knows the input to be large.
+func DecodeInBulk(part string, target any) (rest string, decoded bool) {
 	bulk := bulkDecoders.Get().(*decoder.Decoder)
 	bulk.Reset(part)
 	err, end := bulk.Decode(target), bulk.Pos()

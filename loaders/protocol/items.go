@@ -145,9 +145,9 @@ func (e *Item) Complete(t *Thread, at trace.At) {
 	case unknownItem:
 		t.OnUnknown("item/"+name, at.Line)
 	case promptItem:
-		t.prompt(at, asItem, flatten(e.Content))
+		t.prompt(at, asItem, t.flatten(e.Content))
 	case answerItem:
-		t.say(at, asItem, cmp.Or(e.Text, flatten(e.Content)), e.Phase)
+		t.say(at, asItem, cmp.Or(e.Text, t.flatten(e.Content)), e.Phase)
 	case reasoningItem:
 		e.think(t, at)
 	case searchItem:
@@ -190,7 +190,7 @@ func (e *Item) end(t *Thread, at trace.At, kind itemKind, call trace.Call) {
 		return
 	case mcpItem:
 		var result mcpResult
-		if call.Output = e.Error.Compact(); !e.Result.Absent() && e.Result.Decode(&result) == nil {
+		if call.Output = e.Error.Compact(); !e.Result.Absent() && t.decode(e.Result, &result) == nil {
 			call.Output = result.text()
 		}
 		if result.IsError {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/trace"
 )
 
@@ -23,8 +22,8 @@ func (e *callOutput) Apply(t *Thread, at trace.At) error {
 		return nil // its call is in copied history, or on a damaged line
 	}
 	delete(t.calls.open, key)
-	call := trace.Call{ID: e.ID, Kind: open.kind, Ended: true, Label: trace.Inferred, Output: flatten(e.Output)}
-	session := readResult(&call, &t.calls.text)
+	call := trace.Call{ID: e.ID, Kind: open.kind, Ended: true, Label: trace.Inferred, Output: t.flatten(e.Output)}
+	session := t.readResult(&call)
 	if open.spawn {
 		if head := call.Output.Head(64); strings.Contains(head, `"agent_id"`) || strings.Contains(head, `"task_name"`) {
 			t.spawn(at, e.ID, "")
@@ -52,17 +51,17 @@ func (e *callOutput) Apply(t *Thread, at trace.At) error {
 }
 
 // flatten returns the text of an output that is a string, a content list or an object with content.
-func flatten(output trace.Text) trace.Text {
+func (t *Thread) flatten(output trace.Text) trace.Text {
 	switch {
 	case output.Starts('['):
-		if parts := make([]trace.Part, 0, 1); output.Decode(&parts) == nil {
+		if parts := make([]trace.Part, 0, 1); t.decode(output, &parts) == nil {
 			return trace.Join(parts)
 		}
 	case output.Starts('{'):
 		var object struct {
 			Content trace.Text `json:"content"`
 		}
-		if output.Decode(&object) == nil && object.Content.Starts('"') {
+		if t.decode(output, &object) == nil && object.Content.Starts('"') {
 			return object.Content
 		}
 	}
@@ -70,11 +69,11 @@ func flatten(output trace.Text) trace.Text {
 }
 
 // readResult fills in what the output says of its call, and returns the session of a command that still runs.
-func readResult(call *trace.Call, scratch *jsonl.Scratch) (session string) {
+func (t *Thread) readResult(call *trace.Call) (session string) {
 	const headerSize = 200
-	head := call.Output.HeadIn(scratch, headerSize)
+	head := call.Output.HeadIn(&t.calls.text, headerSize)
 	runs := call.Kind == trace.ShellCall || call.Kind == trace.PatchCall || call.Kind == trace.StdinCall
-	if runs && strings.HasPrefix(head, `{"`) && readEnvelope(call) {
+	if runs && strings.HasPrefix(head, `{"`) && t.readEnvelope(call) {
 		return ""
 	}
 	start := 0
@@ -129,7 +128,7 @@ func readHeader(call *trace.Call, head string, start int) (session, body string)
 }
 
 // readEnvelope reads the form {"output":…,"metadata":{…}}.
-func readEnvelope(call *trace.Call) bool {
+func (t *Thread) readEnvelope(call *trace.Call) bool {
 	var envelope struct {
 		Output   trace.Text `json:"output"`
 		Metadata struct {
@@ -137,7 +136,7 @@ func readEnvelope(call *trace.Call) bool {
 			Duration *float64 `json:"duration_seconds"`
 		} `json:"metadata"`
 	}
-	if trace.Plain(call.Output.String()).Decode(&envelope) != nil || envelope.Metadata.ExitCode == nil {
+	if t.decode(trace.Plain(call.Output.String()), &envelope) != nil || envelope.Metadata.ExitCode == nil {
 		return false
 	}
 	exit(call, *envelope.Metadata.ExitCode)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"codex-assay/loaders/jsonl"
 	"codex-assay/loaders/trace"
 )
 
@@ -13,6 +14,8 @@ type Thread struct {
 	trace.Recorder
 	Need     trace.Need
 	Coverage trace.Coverage
+	// Bulk says that the input is large.
+	Bulk bool
 	// Minor is the Codex version as in 0.Minor.x, or 0 if unknown.
 	Minor int
 	// Marked says that turns have start events. Without them, each prompt starts one.
@@ -64,6 +67,16 @@ func (f *form) takes(seen form) bool {
 		*f = seen
 	}
 	return *f == seen
+}
+
+// decode reads a value that can hold long text, such as a tool's output.
+func (t *Thread) decode(value trace.Text, target any) error {
+	if t.Bulk {
+		if rest, decoded := jsonl.DecodeInBulk(value.Source(), target); decoded && rest == "" {
+			return nil
+		}
+	}
+	return value.Decode(target)
 }
 
 // InTurn reports whether a turn is open.

@@ -22,12 +22,28 @@ func Unwrap(name string, message trace.Text, need trace.Need) (Wrapped, error) {
 		}
 		name = typed.Type
 	}
-	w := Wrapped{name: name, kind: EventType(name)}
-	if w.kind == nil || !w.kind.Holds(need, message.Source()) {
+	w := Expect(name, message.Source(), need)
+	if w.event == nil {
 		return w, nil
 	}
-	w.event = w.kind.New()
 	return w, message.Decode(w.event)
+}
+
+// Expect returns the event with the name, for the caller to decode into its Target. The text starts near the event's own start.
+func Expect(name, text string, need trace.Need) Wrapped {
+	w := Wrapped{name: name, kind: EventType(name)}
+	if w.kind != nil && w.kind.Holds(need, text) {
+		w.event = w.kind.New()
+	}
+	return w
+}
+
+// Target is what to decode the event into.
+func (w *Wrapped) Target() any {
+	if w.event == nil {
+		return &struct{}{}
+	}
+	return w.event
 }
 
 // Starts reports whether the event starts a turn.

@@ -16,7 +16,7 @@ import (
 
 // Read emits the threads of a rollout. The file's name gives the id if no line does.
 func Read(stream *jsonl.Stream, name string, need trace.Need, sink trace.Sink) error {
-	r := &reader{name: name, need: need, sink: sink}
+	r := &reader{name: name, need: need, bulk: stream.Bulk, sink: sink}
 	err := jsonl.Scan(stream, r)
 	if err != nil && r.thread != nil {
 		r.thread.Mark(trace.At{Line: stream.Lines}, trace.Mark{Kind: trace.Damaged})
@@ -28,6 +28,7 @@ func Read(stream *jsonl.Stream, name string, need trace.Need, sink trace.Sink) e
 type reader struct {
 	name string
 	need trace.Need
+	bulk bool
 	sink trace.Sink
 	// skipping tells Parse that lines are copied history. It is only a hint, as Parse can run ahead.
 	skipping atomic.Bool
@@ -262,7 +263,7 @@ func (r *reader) open(at trace.At) *protocol.Thread {
 func (r *reader) begin(at trace.At, identity trace.Identity, minor int) {
 	identity.Line = at.Line
 	r.thread = &protocol.Thread{
-		Recorder: r.sink.Thread(identity), Need: r.need, Coverage: coverage(identity.Format, minor), Minor: minor,
+		Recorder: r.sink.Thread(identity), Need: r.need, Bulk: r.bulk, Coverage: coverage(identity.Format, minor), Minor: minor,
 		Marked: minor >= firstTurnID && !r.undecided, Rollout: true, OnUnknown: r.sink.Unknown,
 	}
 }
