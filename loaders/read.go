@@ -65,9 +65,10 @@ func Read(files []*input.File, options Options) []*Source {
 	r.runs = byStream
 
 	// The largest go first, so that no worker is left alone with one at the end. A giant has all workers to itself.
-	const worthSharing = 8 << 20
+	// Small files stay in order, which leaves their threads in memory as all that follows goes through them.
+	const worthSorting, worthSharing = 512 << 10, 8 << 20
 	queue := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return s.Stale })
-	slices.SortStableFunc(queue, func(a, b *Source) int { return cmp.Compare(b.Size, a.Size) })
+	slices.SortStableFunc(queue, func(a, b *Source) int { return cmp.Compare(b.Size/worthSorting, a.Size/worthSorting) })
 	for left := r.total.Load(); len(queue) > 0 && queue[0].Size > max(worthSharing, left/int64(options.Workers)); queue = queue[1:] {
 		r.read(queue[0], options.Workers)
 		left -= queue[0].Size
