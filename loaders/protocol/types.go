@@ -24,8 +24,8 @@ type Type struct {
 	Result bool
 	// Acts and Answers say what the mere presence of such a line shows.
 	Acts, Answers bool
-	// Numeric marks a payload that is mostly numbers.
-	Numeric bool
+	// Terse marks a payload with little text, on which the decoder for bulk gains nothing.
+	Terse bool
 
 	// spare holds events that have been applied, and blank what they are reset to.
 	spare     sync.Pool
@@ -87,8 +87,8 @@ func Of[E any, P interface {
 // Types that loaders treat specially.
 var (
 	Ignored        = &Type{}
-	TokenCountType = &Type{New: newTokenCount, Usage: Always, Numeric: true}
-	TurnStartType  = &Type{New: Of[TurnStarted], Usage: Always}
+	TokenCountType = &Type{New: newTokenCount, Usage: Always, Terse: true}
+	TurnStartType  = &Type{New: Of[TurnStarted], Usage: Always, Terse: true}
 	SettingsType   = &Type{New: Of[settingsApplied], Usage: Always}
 
 	userMessageType = &Type{New: Of[userMessage]}
@@ -96,7 +96,7 @@ var (
 )
 
 var (
-	turnCompleteType  = &Type{New: Of[turnComplete], Usage: Always}
+	turnCompleteType  = &Type{New: Of[turnComplete], Usage: Always, Terse: true}
 	collabBeginType   = &Type{New: Of[collabBegin]}
 	collabEndType     = &Type{New: Of[collabEnd], Usage: Always}
 	itemCompletedType = &Type{New: Of[itemCompleted], Usage: ItemMatters}

@@ -28,12 +28,8 @@ func (c *counts) load(line *jsonl.Line, p *parsed, need trace.Need) (skip bool) 
 		return false
 	}
 	if p.payload == string(c.last) {
-		if need == trace.NeedUsage && !c.decoded.Present() {
-			return true
-		}
-		event := p.kind.Take().(*protocol.TokenCount)
-		*event, p.event = c.decoded, event
-		return false
+		p.event, p.lent = &c.decoded, true
+		return need == trace.NeedUsage && !c.decoded.Present()
 	}
 	size := len(c.limits)
 	if !c.loadInfo(p) {
@@ -45,9 +41,10 @@ func (c *counts) load(line *jsonl.Line, p *parsed, need trace.Need) (skip bool) 
 			before, _, _ := strings.Cut(p.payload, limitsStart)
 			size = len(p.payload) - len(before)
 		}
+		c.decoded = *p.event.(*protocol.TokenCount)
 	}
 	c.last = append(c.last[:0], p.payload...)
-	c.limits, c.decoded = c.last[len(c.last)-size:], *p.event.(*protocol.TokenCount)
+	c.limits = c.last[len(c.last)-size:]
 	return false
 }
 
@@ -58,10 +55,10 @@ func (c *counts) loadInfo(p *parsed) bool {
 	if !usual || len(c.limits) == 0 || end < 0 || info[end:] != string(c.limits) {
 		return false
 	}
-	event := p.kind.Take().(*protocol.TokenCount)
-	if event.Limits = c.decoded.Limits; jsonl.DecodeString(info[:end], &event.Info) != nil {
+	c.decoded.Usage, c.decoded.Info = protocol.NoUsage, protocol.Totals{Total: protocol.NoUsage, Last: protocol.NoUsage}
+	if jsonl.DecodeString(info[:end], &c.decoded.Info) != nil {
 		return false
 	}
-	p.event = event
+	p.event, p.lent = &c.decoded, true
 	return true
 }

@@ -13,7 +13,7 @@ import (
 var (
 	metaType      = &protocol.Type{New: protocol.Of[sessionMeta], Usage: protocol.Always}
 	contextType   = &protocol.Type{New: protocol.Of[turnContext], Usage: protocol.Always, Acts: true}
-	recordType    = &protocol.Type{New: newUsageRecord, Usage: protocol.Always, Numeric: true}
+	recordType    = &protocol.Type{New: newUsageRecord, Usage: protocol.Always, Terse: true}
 	compactedType = &protocol.Type{New: protocol.Of[compacted], Usage: protocol.Always}
 )
 

@@ -60,6 +60,8 @@ type parsed struct {
 	err   error
 	// unwanted is set once the line itself has shown that it is not needed.
 	unwanted bool
+	// lent marks an event that stays its owner's.
+	lent bool
 }
 
 func (p *parsed) identify(line *jsonl.Line) error {
@@ -90,7 +92,7 @@ func (p *parsed) load(line *jsonl.Line) {
 
 // loadPayload spares the usual line a second reading of its header. Any other is decoded whole, which also shows where a fault is.
 func (p *parsed) loadPayload(line *jsonl.Line) bool {
-	if p.kind.Numeric {
+	if p.kind.Terse {
 		return jsonl.DecodeString(p.payload[:len(p.payload)-1], p.event) == nil
 	}
 	rest, decoded := line.DecodeQuickly(p.payload, p.event)
@@ -140,7 +142,7 @@ func (r *reader) Apply(line *jsonl.Line, p *parsed) {
 		p.err = r.apply(line, p)
 	}
 	if p.err == nil {
-		if p.event != nil {
+		if p.event != nil && !p.lent {
 			p.kind.Give(p.event)
 		}
 		return
