@@ -154,7 +154,8 @@ func (l *Ledger) Snapshot(turn *facts.Turn, at trace.At, s trace.Snapshot) {
 	case matched >= 0:
 		for i := len(turn.Requests) - 1; i >= 0; i-- {
 			if request := &turn.Requests[i]; request.Usage == s.Last {
-				request.Running, request.Window = s.Total.Total(), l.window
+				// Dated by its snapshot, a request falls on the same day whether or not its version writes records.
+				request.Running, request.Window, request.Time = s.Total.Total(), l.window, cmp.Or(at.Time, request.Time)
 				break
 			}
 		}
