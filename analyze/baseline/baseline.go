@@ -22,7 +22,7 @@ import (
 // Schema names the format of reports.
 const Schema = "codex-assay.report.v1"
 
-// MaxSize is the limit on a baseline. The report of 20,000 threads takes about a fifth of it.
+// MaxSize is the limit on a baseline. The report of 20,000 threads takes about 120 MB.
 const MaxSize = 1 << 30
 
 // Baseline is an earlier report.

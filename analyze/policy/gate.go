@@ -67,8 +67,9 @@ func (g *Gate) Covers(names ...string) bool {
 
 // Matches reports whether an entry of a gate's scenarios stands for a scenario with any of the names.
 func Matches(pattern string, names ...string) bool {
+	isGlob := strings.ContainsAny(pattern, "*?[{")
 	return slices.ContainsFunc(names, func(name string) bool {
-		return name != "" && (name == pattern || doublestar.MatchUnvalidated(pattern, name))
+		return name != "" && (name == pattern || isGlob && doublestar.MatchUnvalidated(pattern, name))
 	})
 }
 

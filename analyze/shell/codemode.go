@@ -5,17 +5,6 @@ import (
 	"strings"
 )
 
-// InScript returns the literal shell commands in code-mode JavaScript, and whether it may run others too.
-func InScript(js string) (scripts []string, opaque bool) {
-	calls, opaque := CallsInScript(js)
-	for _, call := range calls {
-		if opaque = opaque || call.Computed; call.Script != "" {
-			scripts = append(scripts, call.Script)
-		}
-	}
-	return scripts, opaque
-}
-
 // NestedCall is a place in code-mode JavaScript that runs a shell command.
 type NestedCall struct {
 	// Tool is spelt as in the script, such as exec_command or mcp__demo__bash_exec.

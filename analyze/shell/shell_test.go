@@ -126,6 +126,17 @@ func TestHugeLinesAreOpaqueAndQuick(t *testing.T) {
 	}
 }
 
+// inScript returns the literal shell commands in code-mode JavaScript, and whether it may run others too.
+func inScript(js string) (scripts []string, opaque bool) {
+	calls, opaque := CallsInScript(js)
+	for _, call := range calls {
+		if opaque = opaque || call.Computed; call.Script != "" {
+			scripts = append(scripts, call.Script)
+		}
+	}
+	return scripts, opaque
+}
+
 func TestInScript(t *testing.T) {
 	for js, want := range map[string]string{
 		`await tools.exec_command({cmd: "ls \"a\"\n", yield_time_ms: f(1, 2)})`:                   "ls \"a\"\n",
@@ -137,7 +148,7 @@ func TestInScript(t *testing.T) {
 		`list.map(cmd => tools.exec_command({cmd}))`:                                              "?",
 		`const {exec_command: run} = tools`:                                                       "?",
 	} {
-		scripts, opaque := InScript(js)
+		scripts, opaque := inScript(js)
 		got := strings.Join(scripts, "|")
 		if opaque {
 			got += "?"
@@ -172,7 +183,7 @@ func FuzzParse(f *testing.F) {
 func FuzzInScript(f *testing.F) {
 	f.Add("await tools.exec_command({cmd: 'ls\\n', a: [1]}) /* x */ `${y}`")
 	f.Fuzz(func(t *testing.T, js string) {
-		if scripts, _ := InScript(js); len(scripts) > strings.Count(js, "tools")+strings.Count(js, "eval") {
+		if scripts, _ := inScript(js); len(scripts) > strings.Count(js, "tools")+strings.Count(js, "eval") {
 			t.Errorf("%q gives %q", js, scripts)
 		}
 	})

@@ -1,4 +1,4 @@
-// Package collector, once imported, keeps the garbage collector from running again and again while the heap is small.
+// Package collector keeps, once it is imported, the garbage collector from running again and again while the heap is small.
 // As a package with an early name, it does so while the libraries start, which spares a short run any collection.
 package collector
 
