@@ -73,7 +73,13 @@ func (s Screen) Written(paths ...string) error {
 	return err
 }
 
-// WrittenJSON says so in JSON.
+// Exported says where tables were written.
+func (s Screen) Exported(tables int, folder string) error {
+	_, err := fmt.Fprintln(s, "Wrote", Counted(tables, "table"), "to", escape.Terminal(trace.ShowPath(folder)))
+	return err
+}
+
+// WrittenJSON lists the files that were written.
 func WrittenJSON(w io.Writer, schema string, paths ...string) error {
 	d := jsonout.Start(w, schema)
 	jsonout.List(d, "files", shownPaths(paths))

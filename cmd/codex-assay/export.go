@@ -66,5 +66,5 @@ func (f *exportFlags) run(paths []string) error {
 	if asJSON {
 		return reports.WrittenJSON(os.Stdout, "codex-assay.export.v1", written...)
 	}
-	return screenOf(os.Stdout).Written(written...)
+	return screenOf(os.Stdout).Exported(len(written), f.part.Folder)
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"codex-assay/loaders/input"
+	"codex-assay/loaders/parallel"
 	"codex-assay/loaders/trace"
 )
 
@@ -55,21 +56,19 @@ func Vacant(paths ...string) error {
 	return nil
 }
 
-// Write puts the files in place, in order, once all of them are on disk. It creates their folders.
+// Write puts the files in place, in order, once all of them are on disk. It creates their folders,
+// and calls their Write side by side.
 func Write(files ...File) error {
-	scratches := make([]string, 0, len(files))
+	scratches, failures := make([]string, len(files)), make([]error, len(files))
 	defer func() {
 		for _, scratch := range scratches {
-			_ = os.Remove(scratch) // it is gone if it was put in place
+			_ = os.Remove(scratch) // it is gone if it was put in place, or never made
 		}
 	}()
-	for _, file := range files {
-		scratch, err := stage(file)
-		if scratch != "" {
-			scratches = append(scratches, scratch)
-		}
+	parallel.Each(len(files), func(i int) { scratches[i], failures[i] = stage(files[i]) })
+	for i, err := range failures {
 		if err != nil {
-			return failure(file, err)
+			return failure(files[i], err)
 		}
 	}
 	return place(files, scratches)
