@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"codex-assay/analyze/compare"
+	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/gates"
 	"codex-assay/loaders/trace"
 	"codex-assay/reports/table"
@@ -119,7 +120,7 @@ func (c comparison) omissions(rows []*compare.Row) (notes []string) {
 	var causes []string
 	names := map[string][]string{}
 	for _, row := range rows {
-		cause, _, _ := strings.Cut(row.Reason, "; ")
+		cause, _ := evidence.SplitReason(row.Reason)
 		if cause = "not compared, as " + cause; row.Compared() {
 			if row.Base.LeftOut+row.Head.LeftOut == 0 {
 				continue

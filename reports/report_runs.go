@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/signals"
@@ -28,7 +27,7 @@ func (p page) TokenTable() string {
 		{"Rollbacks", "rollbacks"}, {"Sub-agents", "subagents"},
 	} {
 		total := p.Total(row[1])
-		note, _, _ := strings.Cut(total.Figure.Reason, "; ")
+		note, _ := evidence.SplitReason(total.Figure.Reason)
 		if total.Unknown > 0 && total.Figure.Known() {
 			note = fmt.Sprintf("unobservable in %s of %s", evidence.Exactly(float64(total.Unknown)), Counted(total.Members, "thread"))
 		}

@@ -98,7 +98,7 @@ func (s Screen) Warn(findings []trace.Finding) {
 	const listed = 5
 	count := 0
 	for _, finding := range findings {
-		if finding.Code != trace.DamagedLine && finding.Code != trace.UnreadFile {
+		if !finding.LosesInput() {
 			continue
 		}
 		if count++; count <= listed {

@@ -78,7 +78,7 @@ var usageHeadings = map[string]string{
 func layOutUsage(t *usage.Table) *table.Table {
 	var header []string
 	for _, dimension := range t.By {
-		header = append(header, strings.ToUpper(string(dimension[:1]))+string(dimension[1:]))
+		header = append(header, capital(string(dimension)))
 	}
 	totals := make([]table.Cell, len(t.By))
 	totals[0] = table.Strong("Total")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -170,7 +169,7 @@ func (c *Comparison) requireWhole(g *Gate) {
 	switch unplaced := cmp.Or(c.Head.Untimed, c.Base.Untimed); {
 	case g.LeftOut > 0:
 		excluded := cmp.Or(g.Row.Head.excluded, g.Row.Base.excluded)
-		cause, _, _ := strings.Cut(excluded.figure.Reason, "; ")
+		cause, _ := evidence.SplitReason(excluded.figure.Reason)
 		g.rule(gates.Missing, fmt.Sprintf("the figure is unobservable or partial in %s (%s)", english.Plural(g.LeftOut, "run", ""), cause)+remedy, excluded.run)
 	case len(lost) > 0:
 		g.rule(gates.Missing, "the head has no figure for "+english.Plural(len(lost), "run", "")+" of the base"+remedy, lost[0])

@@ -48,7 +48,7 @@ func newSide(name string, in Input) *Side {
 		run.sharesFile = runsIn[run.Root.Pos.File] > 1
 	}
 	slices.SortStableFunc(side.Runs, func(a, b *Run) int { return a.Root.Pos.Compare(b.Root.Pos) })
-	if i := slices.IndexFunc(in.Findings, func(f trace.Finding) bool { return f.Code == trace.DamagedLine || f.Code == trace.UnreadFile }); i >= 0 {
+	if i := slices.IndexFunc(in.Findings, trace.Finding.LosesInput); i >= 0 {
 		side.Damage = &in.Findings[i]
 	}
 	return side

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/goccy/go-json"
@@ -39,6 +40,14 @@ const (
 
 // BoundNames holds the name of each bound in stored reports.
 var BoundNames = []string{"", "lower", "upper", "none"}
+
+// PartialBound returns the bound that a partial figure was stored with. A name that says no side gives Loose.
+func PartialBound(name string) Bound {
+	if bound := slices.Index(BoundNames, name); bound > 0 {
+		return Bound(bound)
+	}
+	return Loose
+}
 
 // and is the bound of a value that rises with two values that have these bounds.
 func (b Bound) and(other Bound) Bound { return b | other }
@@ -199,14 +208,8 @@ func (s Stored) Figure() (Figure, error) {
 	if s.Value != nil {
 		f.Value = *s.Value
 	}
-	switch {
-	case !s.Partial:
-	case s.Bound == BoundNames[AtLeast]:
-		f.Bound = AtLeast
-	case s.Bound == BoundNames[AtMost]:
-		f.Bound = AtMost
-	default:
-		f.Bound = Loose
+	if s.Partial {
+		f.Bound = PartialBound(s.Bound)
 	}
 	return f, nil
 }

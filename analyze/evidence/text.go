@@ -3,6 +3,7 @@ package evidence
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 )
@@ -35,6 +36,12 @@ func Number(value float64, unit string) string {
 	default:
 		return Exactly(math.Round(value*100) / 100)
 	}
+}
+
+// SplitReason parts a reason into its cause and the advice that may follow it.
+func SplitReason(reason string) (cause, advice string) {
+	cause, advice, _ = strings.Cut(reason, "; ")
+	return cause, advice
 }
 
 // Exactly returns all digits of a value, in groups of three.

@@ -1,8 +1,6 @@
 package exchange
 
 import (
-	"slices"
-
 	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/signals"
 	"codex-assay/loaders/tables"
@@ -58,10 +56,7 @@ func figureAt(figures *tables.Figures, i int) evidence.Figure {
 	note := &figures.Notes[i]
 	figure.Reason, figure.Inapplicable, figure.Invalid = note.Reason, note.Inapplicable, note.Invalid
 	if note.Bound != "" {
-		figure.Bound = evidence.Loose
-		if bound := slices.Index(evidence.BoundNames, note.Bound); bound > 0 {
-			figure.Bound = evidence.Bound(bound)
-		}
+		figure.Bound = evidence.PartialBound(note.Bound)
 	}
 	return figure
 }

@@ -3,8 +3,8 @@ package summary
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"codex-assay/analyze/evidence"
 	"codex-assay/analyze/facts"
 	"codex-assay/analyze/signals"
 	"codex-assay/loaders/trace"
@@ -53,7 +53,7 @@ func (r *Report) gatherGaps() (all []*Gap) {
 			gap := byReason[own.Reason]
 			if gap == nil {
 				gap = &Gap{Pos: own.Pos}
-				gap.Reason, gap.Advice, _ = strings.Cut(own.Reason, "; ")
+				gap.Reason, gap.Advice = evidence.SplitReason(own.Reason)
 				byReason[own.Reason], all = gap, append(all, gap)
 			}
 			gap.Threads, gap.Scenarios = max(gap.Threads, own.Threads), max(gap.Scenarios, own.Scenarios)

@@ -48,6 +48,9 @@ func Found(code string, pos Pos, message string) Finding {
 	return Finding{Code: code, Pos: pos, Message: message}
 }
 
+// LosesInput reports whether the finding means that part of the input is lost.
+func (f Finding) LosesInput() bool { return f.Code == DamagedLine || f.Code == UnreadFile }
+
 // Compare orders findings by place.
 func (f Finding) Compare(g Finding) int {
 	return cmp.Or(f.Pos.Compare(g.Pos), cmp.Compare(f.Code, g.Code), cmp.Compare(f.Message, g.Message))
